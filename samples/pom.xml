@@ -1,0 +1,39 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.afterack</groupId>
+    <artifactId>afterack-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>afterack-samples</artifactId>
+  <description>The demo, the fault catalogue and the tests against real Envoy.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.afterack</groupId>
+      <artifactId>afterack-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.afterack</groupId>
+      <artifactId>afterack-control-plane</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.dylibso.chicory</groupId>
+      <artifactId>wabt</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,99 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.afterack</groupId>
+    <artifactId>afterack-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>afterack-server</artifactId>
+  <description>The executable: command line, config, fleet view, history, HTTP and metrics.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.afterack</groupId>
+      <artifactId>afterack-health-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.afterack</groupId>
+      <artifactId>afterack-status-collector</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.afterack</groupId>
+      <artifactId>afterack-alerts</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.afterack</groupId>
+      <artifactId>afterack-web-ui</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-web</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jdbi</groupId>
+      <artifactId>jdbi3-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>module-boundary</id>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <bannedDependencies>
+                  <message>The server ships without a control plane or samples.</message>
+                  <excludes>
+                    <exclude>dev.afterack:afterack-control-plane</exclude>
+                    <exclude>dev.afterack:afterack-samples</exclude>
+                    <exclude>io.envoyproxy.controlplane:server</exclude>
+                  </excludes>
+                </bannedDependencies>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
