@@ -1,0 +1,45 @@
+package dev.afterack.model;
+
+import dev.afterack.model.content.Certificate;
+import dev.afterack.model.evidence.EnvoyProcess;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that is concluded about one proxy at one time.
+ *
+ * @param reason why the verdict is what it is; for {@code unknown}, the cause
+ * @param adminReadAt when the latest successful read of the admin API began
+ * @param csdsReadAt when the latest successful read of CSDS began
+ * @param freshUntil after this the evidence is too old to pass anything
+ * @param notLive why Envoy is not known to be taking traffic; null if it is
+ * @param findings worst first; while the verdict is unknown, the last known ones
+ * @param awaited what holds traffic back without being a finding yet, with the reason
+ * @param certificates the loaded certificate that expires first, by the name of its secret
+ * @param wantsAnotherLook whether a fault or proof awaits a second read, so an early poll pays
+ */
+public record Assessment(
+    Verdict verdict,
+    String reason,
+    Sync sync,
+    @Nullable Instant adminReadAt,
+    @Nullable Instant csdsReadAt,
+    Instant freshUntil,
+    @Nullable EnvoyProcess process,
+    @Nullable String notLive,
+    List<Finding> findings,
+    SortedMap<ResourceKey, ResourceStatus> resources,
+    SortedMap<ResourceKey, String> awaited,
+    List<BlindSpot> visibility,
+    Map<String, Certificate> certificates,
+    Readiness readiness,
+    boolean wantsAnotherLook) {
+
+  /** When the evidence behind the verdict was read: the proxy's own, where there is any. */
+  public @Nullable Instant evidenceAt() {
+    return adminReadAt != null ? adminReadAt : csdsReadAt;
+  }
+}

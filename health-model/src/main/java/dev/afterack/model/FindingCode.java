@@ -1,0 +1,28 @@
+package dev.afterack.model;
+
+/** The kinds of finding. Each has a section under its word in {@code docs/findings}. */
+public enum FindingCode implements Word {
+  CONFIG_REJECTED(Severity.ERROR),
+  PARTLY_APPLIED(Severity.WARNING),
+  STUCK_WARMING(Severity.ERROR),
+  REFERENCE_MISSING(Severity.ERROR),
+  SECRET_NOT_LOADED(Severity.ERROR),
+  WASM_NOT_LOADED(Severity.ERROR),
+  PROXY_UNREACHABLE(Severity.WARNING);
+
+  private final Severity severity;
+
+  FindingCode(Severity severity) {
+    this.severity = severity;
+  }
+
+  /** The severity in the usual case; a rule may judge one instance milder or worse. */
+  public Severity severity() {
+    return severity;
+  }
+
+  /** The page that explains it, relative to the repository's root. */
+  public String docs() {
+    return "docs/findings/" + word() + ".md";
+  }
+}

@@ -1,0 +1,38 @@
+package dev.afterack.model.evidence;
+
+import dev.afterack.model.BlindSpot;
+import dev.afterack.model.ResourceType;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one poll of the admin API found. Parts that were known not to have changed are the very
+ * objects of the poll before. A null part could not be read, and {@code gaps} says why.
+ *
+ * @param readAt when the poll began, on our clock; each poll's is later than the last
+ * @param dumps by type; a type is left out if its dump could not be read. Route tables that are
+ *     inline in a listener are no entries. Endpoint sets are those of EDS clusters only, once for
+ *     each service name, without host health
+ * @param stats those that the poll plan and the rules ask for, read after the dumps
+ * @param hosts by the name of each active cluster
+ * @param hostsReadAt when the poll that last read all the hosts began
+ * @param initTargets from {@code /init_dump}: what each init manager, by its name, still waits for
+ * @param unsettled the types that Envoy updated while this poll read them, so that their dumps may
+ *     be older than the stats
+ */
+public record AdminEvidence(
+    Instant readAt,
+    EnvoyProcess process,
+    ServerState state,
+    Map<ResourceType, List<Dumped>> dumps,
+    List<ListenerError> listenerErrors,
+    @Nullable Stats stats,
+    @Nullable Map<String, List<Host>> hosts,
+    @Nullable Instant hostsReadAt,
+    @Nullable List<TlsContext> tlsContexts,
+    Map<String, List<String>> initTargets,
+    Set<ResourceType> unsettled,
+    List<BlindSpot> gaps) {}

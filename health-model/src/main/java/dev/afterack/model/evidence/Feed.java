@@ -1,0 +1,30 @@
+package dev.afterack.model.evidence;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of one source for one proxy. Configured, with neither an answer nor a failure, means
+ * that the first poll has not ended.
+ *
+ * @param latest the last good answer, however old
+ * @param failure why the latest poll failed; null if it did not
+ */
+public record Feed<T>(boolean configured, @Nullable T latest, @Nullable PollFailure failure) {
+
+  /** No such source is set up. */
+  public static <T> Feed<T> none() {
+    return new Feed<>(false, null, null);
+  }
+
+  public static <T> Feed<T> awaited() {
+    return new Feed<>(true, null, null);
+  }
+
+  public static <T> Feed<T> of(T answer) {
+    return new Feed<>(true, answer, null);
+  }
+
+  public Feed<T> failed(PollFailure cause) {
+    return new Feed<>(true, latest, cause);
+  }
+}
