@@ -27,14 +27,12 @@ public final class ClientStatus {
   private final OpenStreams streams = new OpenStreams();
   private final ContentsPool pool;
   private final Intent.Source intents;
-  private final Clock clock;
   private final ConfigWatcher configWatcher;
   private final BindableService service;
 
   private ClientStatus(Builder builder) {
     pool = new ContentsPool(new MessageTypes(builder.messageTypes));
     intents = builder.intents;
-    clock = builder.clock;
     configWatcher =
         builder.holdRejected ? new HoldingWatcher(builder.watcher, streams) : builder.watcher;
     service = new CsdsService(new NodeReports(streams, intents, pool));
@@ -66,7 +64,7 @@ public final class ClientStatus {
 
   /** Callbacks for one discovery server. Servers number their streams, so call it once for each. */
   public DiscoveryServerCallbacks callbacks() {
-    return new RecordingCallbacks(streams, intents, pool, clock);
+    return new RecordingCallbacks(streams, intents, pool, Clock.systemUTC());
   }
 
   /** The watcher to give to the discovery server in place of the cache. */
@@ -85,7 +83,6 @@ public final class ClientStatus {
     private final Intent.Source intents;
     private final List<Message> messageTypes = new ArrayList<>();
     private boolean holdRejected;
-    private Clock clock = Clock.systemUTC();
 
     private Builder(ConfigWatcher watcher, Intent.Source intents) {
       this.watcher = watcher;
@@ -107,11 +104,6 @@ public final class ClientStatus {
      */
     public Builder addMessageType(Message defaultInstance) {
       messageTypes.add(requireNonNull(defaultInstance, "defaultInstance"));
-      return this;
-    }
-
-    Builder clock(Clock clock) {
-      this.clock = clock;
       return this;
     }
 

@@ -63,17 +63,18 @@ final class NodeReports {
 
   private List<GenericXdsConfig> resources(List<NodeStream> newestFirst, boolean withContents) {
     Map<String, Map<String, Reported>> byType = new TreeMap<>();
-    Map<String, XdsStream> newestWildcard = new HashMap<>();
+    // By type, the newest stream that asks for all that its node wants of that type.
+    Map<String, XdsStream> newestComplete = new HashMap<>();
     for (NodeStream each : newestFirst) {
       XdsStream stream = each.stream();
       for (TypeLedger ledger : stream.ledgers.values()) {
         Subscription subscription = ledger.subscription();
-        XdsStream wildcard = newestWildcard.get(subscription.typeUrl());
-        if (wildcard != null && replaces(wildcard, stream)) {
+        XdsStream complete = newestComplete.get(subscription.typeUrl());
+        if (complete != null && replaces(complete, stream)) {
           continue;
         }
-        if (subscription.wildcard()) {
-          newestWildcard.putIfAbsent(subscription.typeUrl(), stream);
+        if (subscription.wildcard() || stream.aggregated()) {
+          newestComplete.putIfAbsent(subscription.typeUrl(), stream);
         }
         Intent intent = intents.find(each.node(), subscription);
         ledger.noteIntent(intent);

@@ -18,6 +18,10 @@ final class XdsStream {
     this.openedAt = openedAt;
   }
 
+  boolean aggregated() {
+    return defaultTypeUrl.isEmpty();
+  }
+
   /** Outside ADS, a message may leave its type to the service that it was sent on. */
   String typeUrl(String stated) {
     return stated.isEmpty() ? defaultTypeUrl : stated;
