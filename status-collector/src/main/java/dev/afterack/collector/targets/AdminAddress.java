@@ -1,0 +1,186 @@
+package dev.afterack.collector.targets;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.net.InetAddresses;
+import java.net.InetAddress;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Where an Envoy's admin API answers. Two spellings of one place are equal. */
+public final class AdminAddress {
+  private static final String FORMS = "HOST:PORT, [IPV6]:PORT, an http(s) URL or unix:PATH";
+  private static final String UNIX = "unix:";
+  private static final int HTTP_PORT = 80;
+  private static final int HTTPS_PORT = 443;
+  private static final int MAX_PORT = 65535;
+  private static final int MAX_LENGTH = 2048;
+
+  private static final Pattern URL =
+      Pattern.compile(
+          "(?:(?<scheme>(?i:https?))://)?"
+              + "(?:\\[(?<v6>[0-9A-Fa-f.]*:[0-9A-Fa-f:.]*)(?<zone>%[\\w.-]+)?]|(?<host>\\w[\\w.-]*))"
+              + "(?::(?<port>[^/:]*))?(?<path>/.*)?");
+  private static final Pattern PATH = Pattern.compile("[\\w/.~%!$&'()*+,;=:@-]*");
+  private static final Pattern BAD_ESCAPE = Pattern.compile("%(?![0-9A-Fa-f]{2})");
+  private static final Pattern USER_INFO = Pattern.compile("^(?:\\w+://)?+[^/]*@");
+
+  private final String host;
+  private final int port;
+  private final boolean tls;
+  private final String prefix;
+  private final @Nullable String socketPath;
+
+  private AdminAddress(
+      String host, int port, boolean tls, String prefix, @Nullable String socketPath) {
+    this.host = host;
+    this.port = port;
+    this.tls = tls;
+    this.prefix = prefix;
+    this.socketPath = socketPath;
+  }
+
+  /**
+   * Reads {@code host:port}, {@code [v6]:port}, an http(s) URL with a path prefix, or {@code
+   * unix:PATH}.
+   *
+   * @throws IllegalArgumentException with the value, less any password, and what was expected
+   */
+  public static AdminAddress parse(String text) {
+    return parse(text, false);
+  }
+
+  static AdminAddress parse(String text, boolean tlsByDefault) {
+    String value = CharMatcher.whitespace().trimFrom(text);
+    if (value.length() > MAX_LENGTH) {
+      throw bad(value, "at most " + MAX_LENGTH + " characters");
+    }
+    if (value.regionMatches(true, 0, UNIX, 0, UNIX.length())) {
+      return unixSocket(value);
+    }
+    if (USER_INFO.matcher(value).find()) {
+      throw bad(value, "an address without a user name or password");
+    }
+    if (value.contains("?") || value.contains("#")) {
+      throw bad(value, "an address without a query or fragment");
+    }
+    Matcher url = URL.matcher(value);
+    if (!url.matches() || (url.group("scheme") == null && value.contains("://"))) {
+      throw bad(value, FORMS);
+    }
+    String scheme = url.group("scheme");
+    boolean tls = scheme == null ? tlsByDefault : scheme.equalsIgnoreCase("https");
+    return new AdminAddress(hostIn(url), portIn(url, tls), tls, prefixIn(url), null);
+  }
+
+  private static AdminAddress unixSocket(String value) {
+    String path = value.substring(UNIX.length()).replaceFirst("^//+", "/");
+    if (path.isEmpty() || path.endsWith("/") || CharMatcher.javaIsoControl().matchesAnyOf(path)) {
+      throw bad(value, "unix: and the path of a socket file");
+    }
+    if (path.startsWith("@")) {
+      throw new IllegalArgumentException(
+          UNIX
+              + "@"
+              + Echo.of(path.substring(1))
+              + " (expected: a socket file, not an abstract socket)");
+    }
+    return new AdminAddress("localhost", HTTP_PORT, false, "", path);
+  }
+
+  private static String hostIn(Matcher url) {
+    String v6 = url.group("v6");
+    if (v6 != null) {
+      if (!InetAddresses.isInetAddress(v6)) {
+        throw bad(url.group(), "an IPv6 address between the brackets");
+      }
+      InetAddress address = InetAddresses.forString(v6);
+      String zone = url.group("zone");
+      return InetAddresses.toAddrString(address) + (zone == null ? "" : zone);
+    }
+    String host = url.group("host").toLowerCase(Locale.ROOT);
+    boolean numeric = CharMatcher.anyOf("0123456789.").matchesAllOf(host);
+    if (host.contains("..") || (numeric && !InetAddresses.isInetAddress(host))) {
+      throw bad(url.group(), url.group("port") == null ? FORMS : "a host name or an IP address");
+    }
+    return host;
+  }
+
+  private static int portIn(Matcher url, boolean tls) {
+    String digits = url.group("port");
+    if (digits == null) {
+      if (url.group("scheme") == null) {
+        throw bad(url.group(), FORMS);
+      }
+      return tls ? HTTPS_PORT : HTTP_PORT;
+    }
+    int port = digits.matches("[0-9]{1,5}") ? Integer.parseInt(digits) : 0;
+    if (port < 1 || port > MAX_PORT) {
+      throw bad(url.group(), "a port from 1 to " + MAX_PORT);
+    }
+    return port;
+  }
+
+  private static String prefixIn(Matcher url) {
+    String path = url.group("path");
+    if (path == null) {
+      return "";
+    }
+    if (!PATH.matcher(path).matches() || BAD_ESCAPE.matcher(path).find()) {
+      throw bad(url.group(), "a percent-encoded path");
+    }
+    return CharMatcher.is('/').trimTrailingFrom(path);
+  }
+
+  private static IllegalArgumentException bad(String value, String expected) {
+    return new IllegalArgumentException(Echo.of(value) + " (expected: " + expected + ")");
+  }
+
+  /** Without brackets; {@code localhost} for a Unix socket. */
+  public String host() {
+    return host;
+  }
+
+  /** 80 for a Unix socket. */
+  public int port() {
+    return port;
+  }
+
+  public boolean tls() {
+    return tls;
+  }
+
+  /** What goes before each admin path: empty, or with a leading slash and no trailing one. */
+  public String prefix() {
+    return prefix;
+  }
+
+  /** Null unless this is a Unix socket. */
+  public @Nullable String socketPath() {
+    return socketPath;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof AdminAddress that && toString().equals(that.toString());
+  }
+
+  @Override
+  public int hashCode() {
+    return toString().hashCode();
+  }
+
+  /** The shortest spelling that {@link #parse} reads back, and a proxy's id until it is seen. */
+  @Override
+  public String toString() {
+    if (socketPath != null) {
+      return UNIX + socketPath;
+    }
+    String authority = (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    if (tls) {
+      return "https://" + authority + prefix;
+    }
+    return prefix.isEmpty() ? authority : "http://" + authority + prefix;
+  }
+}
