@@ -1,0 +1,92 @@
+package dev.afterack.server.history;
+
+import dev.afterack.model.Keepsake;
+import dev.afterack.model.Transition;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** The writes of one transaction. Only the latest keepsake of a source is kept. Not thread-safe. */
+final class Batch {
+  private static final int BYTES_PER_ITEM = 128;
+
+  /** With no keepsake, only the id changed. */
+  private record Change(String proxyId, @Nullable Keepsake keepsake) {}
+
+  private final Set<String> forgotten = new HashSet<>();
+  private final Map<String, Change> changes = new HashMap<>();
+  private final List<TransitionTable.Unsaved> transitions = new ArrayList<>();
+  private final List<CompletableFuture<Void>> waiting = new ArrayList<>();
+  private long bytes;
+  private long lastId;
+
+  void keep(String sourceKey, String proxyId, @Nullable Keepsake keepsake) {
+    Change earlier = changes.get(sourceKey);
+    changes.put(
+        sourceKey,
+        new Change(proxyId, keepsake == null && earlier != null ? earlier.keepsake() : keepsake));
+  }
+
+  void forget(String sourceKey) {
+    changes.remove(sourceKey);
+    forgotten.add(sourceKey);
+  }
+
+  /** The future is that of the whole batch. */
+  CompletableFuture<Void> append(String proxyId, List<Transition> added) {
+    for (Transition transition : added) {
+      transitions.add(new TransitionTable.Unsaved(proxyId, transition));
+      bytes +=
+          BYTES_PER_ITEM + transition.message().length() + transition.resource().name().length();
+    }
+    CompletableFuture<Void> written = new CompletableFuture<>();
+    waiting.add(written);
+    bytes += BYTES_PER_ITEM;
+    return written;
+  }
+
+  /** Roughly the memory that its transitions and futures hold. */
+  long bytes() {
+    return bytes;
+  }
+
+  boolean isEmpty() {
+    return waiting.isEmpty() && changes.isEmpty() && forgotten.isEmpty();
+  }
+
+  /** Safe to repeat after a failure that leaves open whether the transaction was committed. */
+  void writeTo(Handle sql) {
+    forgotten.forEach(sourceKey -> KeepsakeTable.delete(sql, sourceKey));
+    changes.forEach(
+        (sourceKey, change) -> {
+          if (change.keepsake() == null) {
+            KeepsakeTable.rename(sql, sourceKey, change.proxyId());
+          } else {
+            KeepsakeTable.save(sql, sourceKey, change.proxyId(), change.keepsake());
+          }
+        });
+    boolean committedBefore = lastId > 0 && TransitionTable.lastId(sql) >= lastId;
+    if (!transitions.isEmpty() && !committedBefore) {
+      lastId = TransitionTable.append(sql, transitions);
+    }
+  }
+
+  /** The id of its last transition once written; zero if it has none. */
+  long lastId() {
+    return lastId;
+  }
+
+  void succeed() {
+    waiting.forEach(written -> written.complete(null));
+  }
+
+  void fail(StoreException cause) {
+    waiting.forEach(written -> written.completeExceptionally(cause));
+  }
+}

@@ -1,0 +1,113 @@
+package dev.afterack.server.history;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.h2.jdbcx.JdbcDataSource;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+
+/** The connections to a migrated database. */
+final class Database implements AutoCloseable {
+  private static final int CONNECTIONS = 4;
+  private static final Duration CONNECTION_WAIT = Duration.ofSeconds(5);
+
+  private final HikariDataSource pool;
+  private final Jdbi jdbi;
+  private final @Nullable DataDirectory directory;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  private Database(DataSource source, @Nullable DataDirectory directory) {
+    HikariConfig config = new HikariConfig();
+    config.setDataSource(source);
+    config.setPoolName("afterack-history");
+    config.setMaximumPoolSize(CONNECTIONS);
+    config.setConnectionTimeout(CONNECTION_WAIT.toMillis());
+    // H2 closes with its last connection, so one stays for good.
+    config.setMinimumIdle(1);
+    config.setMaxLifetime(0);
+    this.pool = new HikariDataSource(config);
+    this.jdbi = Jdbi.create(pool);
+    this.directory = directory;
+  }
+
+  static Database open(StoreSettings settings) {
+    return settings.url() == null ? embedded(settings.dataDir()) : at(settings.url(), settings);
+  }
+
+  <T> T read(Function<Handle, T> query) {
+    try {
+      return jdbi.withHandle(query::apply);
+    } catch (JdbiException e) {
+      throw new StoreException("History cannot be read: " + Failures.cause(e), e);
+    }
+  }
+
+  /** Runs one transaction, and returns once it is on the disk. */
+  void write(Consumer<Handle> transaction) {
+    try (Handle sql = jdbi.open()) {
+      sql.useTransaction(transaction::accept);
+      // H2 delays writing a commit. Turning the delay off would also stop its compaction.
+      sql.execute("CHECKPOINT SYNC");
+    } catch (RuntimeException e) {
+      // After a failed write H2 stays shut until it is opened anew.
+      pool.getHikariPoolMXBean().softEvictConnections();
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    if (!closed.getAndSet(true)) {
+      pool.close();
+      if (directory != null) {
+        directory.close();
+      }
+    }
+  }
+
+  private static Database embedded(Path dataDir) {
+    DataDirectory directory = DataDirectory.lock(dataDir);
+    try {
+      return new Database(directory.prepare(), directory);
+    } catch (IOException | SQLException | RuntimeException e) {
+      directory.close();
+      throw Failures.opening(directory.file().toString(), e);
+    }
+  }
+
+  private static Database at(String url, StoreSettings settings) {
+    if (!url.startsWith("jdbc:h2:")) {
+      // The rest of a URL may hold a password.
+      String scheme = url.replaceFirst("(?s)^((?:jdbc:)?\\w{1,20}:)?.*", "$1");
+      throw new StoreException(
+          "store.url: "
+              + scheme
+              + "... (expected: a jdbc:h2: URL, or none for a file under --data; no other database is supported)");
+    }
+    JdbcDataSource source = new JdbcDataSource();
+    source.setURL(url);
+    source.setUser(Objects.requireNonNullElse(settings.user(), ""));
+    source.setPassword(Objects.requireNonNullElse(settings.password(), ""));
+    String place = "at store.url";
+    try (Connection unusedButKeptOpen = source.getConnection()) {
+      if (Schema.version(source, place) < Schema.VERSION) {
+        Schema.migrate(source);
+      }
+      return new Database(source, null);
+    } catch (SQLException | RuntimeException e) {
+      throw Failures.opening(place, e);
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package dev.afterack.server.history;
+
+import dev.afterack.model.Keepsake;
+import dev.afterack.model.Transition;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps transitions and keepsakes across restarts. Thread-safe. */
+public final class Store implements AutoCloseable {
+  private final Database database;
+  private final Writer writer;
+
+  /** The proxy id of each source that was recorded since the start, and not forgotten. */
+  private final Map<String, String> watched = new ConcurrentHashMap<>();
+
+  private Store(Database database, Tuning tuning) {
+    this.database = database;
+    this.writer = new Writer(database, tuning);
+  }
+
+  /**
+   * Opens the store, and creates or upgrades it if need be.
+   *
+   * @throws StoreException with a message for the user
+   */
+  public static Store open(StoreSettings settings) {
+    return open(settings, Clock.systemUTC());
+  }
+
+  /** Opens the store with the clock by which retention goes. */
+  public static Store open(StoreSettings settings, Clock clock) {
+    return open(settings, clock, Tuning.DEFAULT);
+  }
+
+  static Store open(StoreSettings settings, Clock clock, Tuning tuning) {
+    Duration retention = settings.retention();
+    if (retention.isNegative() || retention.isZero()) {
+      throw new StoreException("retention: " + retention.toSeconds() + "s (expected: more than 0)");
+    }
+    Database database = Database.open(settings);
+    try {
+      Store store = new Store(database, tuning);
+      store.writer.repeat(
+          tuning.sweepPause(),
+          sql -> store.sweep(sql, clock.instant(), retention, tuning.sweepRows()));
+      return store;
+    } catch (RuntimeException e) {
+      database.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Reads the stored keepsakes, by source key. Blocks.
+   *
+   * @throws StoreException if the database fails
+   */
+  public Map<String, StoredProxy> load() {
+    return database.read(KeepsakeTable::load);
+  }
+
+  /**
+   * Stores what one assessment changed, in one transaction. Never blocks.
+   *
+   * <p>Call it after every assessment. With nothing changed it writes nothing, and tells retention
+   * that the source is still watched.
+   *
+   * @param changed null if the keepsake is as before
+   * @return completes, on the writer's thread, once a crash can no longer lose the write; stays
+   *     open while the write is retried, and fails if the buffer is full or the store closed first
+   */
+  public CompletableFuture<Void> record(
+      String sourceKey, String proxyId, @Nullable Keepsake changed, List<Transition> transitions) {
+    boolean sameId = proxyId.equals(watched.put(sourceKey, proxyId));
+    if (sameId && changed == null && transitions.isEmpty()) {
+      return CompletableFuture.completedFuture(null);
+    }
+    return writer.record(sourceKey, proxyId, changed, transitions);
+  }
+
+  /** Drops a source's keepsake, and keeps its history. Never blocks. */
+  public void forget(String sourceKey) {
+    watched.remove(sourceKey);
+    writer.forget(sourceKey);
+  }
+
+  /**
+   * Reads history, and never an entry that a crash could still take back. Blocks.
+   *
+   * @throws StoreException if the database fails
+   */
+  public HistoryPage history(HistoryQuery query) {
+    return database.read(sql -> TransitionTable.page(sql, query, writer.durableId()));
+  }
+
+  /** Why writes are not getting through; null while they are. */
+  public @Nullable String trouble() {
+    return writer.trouble();
+  }
+
+  /** How many transitions were dropped since the start, because the buffer was full. */
+  public long droppedTransitions() {
+    return writer.dropped();
+  }
+
+  /** Writes what is still waiting, and releases the database. Blocks. */
+  @Override
+  public void close() {
+    writer.close();
+    database.close();
+  }
+
+  /** Returns whether more is left to do. */
+  private boolean sweep(Handle sql, Instant now, Duration retention, int rows) {
+    Instant cutoff = now.minus(retention);
+    return TransitionTable.expire(sql, cutoff, rows) == rows
+        || KeepsakeTable.expire(sql, watched::containsKey, now, cutoff, rows) == rows;
+  }
+}

@@ -1,0 +1,208 @@
+package dev.afterack.server.history;
+
+import dev.afterack.model.Keepsake;
+import dev.afterack.model.Transition;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The one thread that writes. What arrives during a transaction goes into the next, and a failed
+ * one is repeated until it succeeds. The thread is never interrupted: that would close H2's file.
+ */
+final class Writer implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Writer.class);
+  private static final Duration CLOSE_LIMIT = Duration.ofSeconds(30);
+
+  private final Database database;
+  private final Tuning tuning;
+  private final ScheduledThreadPoolExecutor thread =
+      new ScheduledThreadPoolExecutor(1, Writer::newThread);
+
+  // Guarded by this.
+  private Batch collecting = new Batch();
+  private boolean flushDue;
+  private boolean closed;
+  private boolean overflowing;
+  private long dropped;
+
+  // Written by the writer's thread alone.
+  private @Nullable Batch unwritten;
+  private volatile @Nullable String failure;
+  private volatile long durableId;
+
+  Writer(Database database, Tuning tuning) {
+    this.database = database;
+    this.tuning = tuning;
+    durableId = database.read(TransitionTable::lastId);
+    thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+  }
+
+  synchronized CompletableFuture<Void> record(
+      String sourceKey, String proxyId, @Nullable Keepsake changed, List<Transition> transitions) {
+    if (closed) {
+      return CompletableFuture.failedFuture(new StoreException("The history store is closed."));
+    }
+    // Kept even when the buffer is full: it replaces the one before, and would not be sent again.
+    collecting.keep(sourceKey, proxyId, changed);
+    flushSoon();
+    if (collecting.bytes() < tuning.bufferBytes()) {
+      return collecting.append(proxyId, transitions);
+    }
+    dropped += transitions.size();
+    if (!overflowing) {
+      overflowing = true;
+      LOG.warn("The history's buffer is full; transitions are dropped until it is written.");
+    }
+    return CompletableFuture.failedFuture(new StoreException("The history's buffer is full."));
+  }
+
+  synchronized void forget(String sourceKey) {
+    if (!closed) {
+      collecting.forget(sourceKey);
+      flushSoon();
+    }
+  }
+
+  /** Runs a chore between writes, after each pause, and again at once while it returns true. */
+  void repeat(Duration pause, Predicate<Handle> chore) {
+    later(pause, () -> runChore(pause, chore));
+  }
+
+  /** The newest entry that a crash can no longer take back. */
+  long durableId() {
+    return durableId;
+  }
+
+  synchronized long dropped() {
+    return dropped;
+  }
+
+  synchronized @Nullable String trouble() {
+    String cause = failure;
+    if (cause == null && !overflowing) {
+      return null;
+    }
+    return (cause == null ? "History is written too slowly" : "History cannot be written: " + cause)
+        + (overflowing
+            ? ". The buffer is full; transitions dropped so far: " + dropped + "."
+            : ". Writes are kept in memory and retried.");
+  }
+
+  @Override
+  public void close() {
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      thread.execute(this::finish);
+      thread.shutdown();
+    }
+    try {
+      if (!thread.awaitTermination(CLOSE_LIMIT.toMillis(), TimeUnit.MILLISECONDS)) {
+        LOG.warn("The last of the history was not written within {} s.", CLOSE_LIMIT.toSeconds());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private synchronized void flushSoon() {
+    if (!flushDue) {
+      flushDue = true;
+      later(Duration.ZERO, this::flush);
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The tasks handle their own failures.
+  private synchronized void later(Duration delay, Runnable task) {
+    if (!closed) {
+      thread.schedule(task, delay.toMillis(), TimeUnit.MILLISECONDS);
+    }
+  }
+
+  private void flush() {
+    if (!writeNext()) {
+      later(tuning.retryPause(), this::flush);
+      return;
+    }
+    synchronized (this) {
+      flushDue = false;
+      if (!collecting.isEmpty()) {
+        flushSoon();
+      }
+    }
+  }
+
+  private boolean writeNext() {
+    Batch batch = unwritten != null ? unwritten : take();
+    unwritten = batch;
+    if (!batch.isEmpty() && !attempt(() -> database.write(batch::writeTo))) {
+      return false;
+    }
+    unwritten = null;
+    durableId = Math.max(durableId, batch.lastId());
+    batch.succeed();
+    return true;
+  }
+
+  private synchronized Batch take() {
+    Batch taken = collecting;
+    collecting = new Batch();
+    overflowing = false;
+    return taken;
+  }
+
+  private void runChore(Duration pause, Predicate<Handle> chore) {
+    AtomicBoolean more = new AtomicBoolean();
+    // A batch that awaits its retry goes first, and its trouble stays on show.
+    boolean done =
+        unwritten == null && attempt(() -> database.write(sql -> more.set(chore.test(sql))));
+    later(done && more.get() ? Duration.ZERO : pause, () -> runChore(pause, chore));
+  }
+
+  private boolean attempt(Runnable write) {
+    try {
+      write.run();
+      if (failure != null) {
+        LOG.info("History is being written again.");
+      }
+      failure = null;
+      return true;
+    } catch (RuntimeException | OutOfMemoryError e) {
+      String cause = Failures.cause(e);
+      if (failure == null) {
+        LOG.warn("History cannot be written, and will be retried: {}", cause);
+      }
+      failure = cause;
+      return false;
+    }
+  }
+
+  private void finish() {
+    // At most two batches are left: one that failed, and the one behind it.
+    if ((unwritten == null || writeNext()) && writeNext()) {
+      return;
+    }
+    StoreException lost = new StoreException("The last of the history was not written: " + failure);
+    LOG.warn("{}", lost.getMessage());
+    Objects.requireNonNull(unwritten).fail(lost);
+    take().fail(lost);
+  }
+
+  private static Thread newThread(Runnable work) {
+    Thread thread = new Thread(work, "afterack-history");
+    thread.setDaemon(true);
+    return thread;
+  }
+}
