@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
 import org.h2.jdbcx.JdbcDataSource;
+import org.h2.mvstore.MVStore;
 
 /** The directory of the embedded database, held by one process at a time. */
 final class DataDirectory implements AutoCloseable {
@@ -83,11 +84,7 @@ final class DataDirectory implements AutoCloseable {
     } else if (!Files.isWritable(file())) {
       throw Failures.refused(file().toString(), "is not writable. Check its owner and mode.");
     } else {
-      int version =
-          Files.size(file()) == 0
-              ? 0
-              : Schema.version(
-                  source(NAME, ";ACCESS_MODE_DATA=r;TRACE_LEVEL_FILE=0"), file().toString());
+      int version = inspect();
       if (version == 0) {
         // The file gets its name only once it has tables, so it has lost them.
         throw Failures.corrupt(file().toString());
@@ -122,6 +119,22 @@ final class DataDirectory implements AutoCloseable {
     if (!acquired) {
       throw Failures.inUse(file().toString());
     }
+  }
+
+  /** The file's schema version, read without writing; zero if it holds no tables. */
+  private int inspect() throws IOException, SQLException {
+    if (Files.size(file()) == 0) {
+      return 0;
+    }
+    // Where it finds nothing, H2's SQL layer tries to start a new database, and leaks a lock.
+    try (MVStore raw =
+        new MVStore.Builder().fileName(EscapedPath.nameOf(file().toString())).readOnly().open()) {
+      if (raw.getMapNames().isEmpty()) {
+        return 0;
+      }
+    }
+    return Schema.version(
+        source(NAME, ";ACCESS_MODE_DATA=r;TRACE_LEVEL_FILE=0"), file().toString());
   }
 
   /** H2 cannot roll a migration back, so it runs on a copy that replaces the file when whole. */

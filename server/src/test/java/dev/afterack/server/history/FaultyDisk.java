@@ -1,0 +1,78 @@
+package dev.afterack.server.history;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.h2.store.fs.FileBaseDefault;
+import org.h2.store.fs.FilePath;
+import org.h2.store.fs.FilePathWrapper;
+
+/** A file system for H2 whose writes or syncs fail on demand. */
+public final class FaultyDisk extends FilePathWrapper {
+  static final AtomicBoolean FULL = new AtomicBoolean();
+  static final AtomicBoolean SYNC_FAILS = new AtomicBoolean();
+
+  static StoreSettings under(Path directory) {
+    FilePath.register(new FaultyDisk());
+    return new StoreSettings(
+        directory,
+        "jdbc:h2:faulty:" + directory.resolve("history") + ";TRACE_LEVEL_FILE=0",
+        null,
+        null,
+        Examples.RETENTION);
+  }
+
+  @Override
+  public String getScheme() {
+    return "faulty";
+  }
+
+  @Override
+  public FileChannel open(String mode) throws IOException {
+    FileChannel file = getBase().open(mode);
+    return new FileBaseDefault() {
+      @Override
+      public synchronized int read(ByteBuffer target, long position) throws IOException {
+        return file.read(target, position);
+      }
+
+      @Override
+      public synchronized int write(ByteBuffer source, long position) throws IOException {
+        if (FULL.get()) {
+          throw new IOException("No space left on device");
+        }
+        return file.write(source, position);
+      }
+
+      @Override
+      public void force(boolean metadata) throws IOException {
+        if (SYNC_FAILS.get()) {
+          throw new IOException("Input/output error");
+        }
+      }
+
+      @Override
+      public long size() throws IOException {
+        return file.size();
+      }
+
+      @Override
+      public FileLock tryLock(long position, long size, boolean shared) throws IOException {
+        return file.tryLock(position, size, shared);
+      }
+
+      @Override
+      protected void implTruncate(long size) throws IOException {
+        file.truncate(size);
+      }
+
+      @Override
+      protected void implCloseChannel() throws IOException {
+        file.close();
+      }
+    };
+  }
+}

@@ -1,0 +1,98 @@
+package dev.afterack.server.history;
+
+import static dev.afterack.server.history.Examples.CLOCK;
+import static dev.afterack.server.history.Examples.PATIENCE;
+import static dev.afterack.server.history.Examples.changes;
+import static dev.afterack.server.history.Examples.eventually;
+import static dev.afterack.server.history.Examples.names;
+import static dev.afterack.server.history.Examples.noting;
+import static dev.afterack.server.history.Examples.written;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class OutageTest {
+  private static final Tuning SMALL_BUFFER =
+      new Tuning(1_000, Duration.ofMillis(20), Duration.ofHours(1), 100);
+
+  @TempDir Path directory;
+  private Store store;
+
+  @BeforeEach
+  void open() {
+    store = Store.open(FaultyDisk.under(directory), CLOCK, SMALL_BUFFER);
+    written(store.record("a", "edge", noting("before"), changes("before")));
+  }
+
+  @AfterEach
+  void close() {
+    FaultyDisk.FULL.set(false);
+    FaultyDisk.SYNC_FAILS.set(false);
+    store.close();
+  }
+
+  @Test
+  void writesWaitOutAFullDisk() {
+    FaultyDisk.FULL.set(true);
+    CompletableFuture<Void> first = store.record("a", "edge", noting("first"), changes("first"));
+    eventually(() -> assertThat(store.trouble()).contains("No space left on device"));
+    CompletableFuture<Void> second = store.record("a", "edge", noting("second"), changes("second"));
+    assertThat(first).isNotDone();
+
+    FaultyDisk.FULL.set(false);
+    written(first);
+    written(second);
+    assertThat(store.trouble()).isNull();
+    assertThat(names(store)).containsExactly("second", "first", "before");
+    assertThat(store.load().get("a").keepsake()).isEqualTo(noting("second"));
+  }
+
+  @Test
+  void aCommitThatWasNotSyncedIsNeitherShownEarlyNorWrittenTwice() {
+    FaultyDisk.SYNC_FAILS.set(true);
+    CompletableFuture<Void> write = store.record("a", "edge", null, changes("once"));
+    eventually(() -> assertThat(store.trouble()).isNotNull());
+    await()
+        .atMost(PATIENCE)
+        .ignoreException(StoreException.class)
+        .untilAsserted(() -> assertThat(names(store)).containsExactly("before"));
+
+    FaultyDisk.SYNC_FAILS.set(false);
+    written(write);
+    assertThat(names(store)).containsExactly("once", "before");
+  }
+
+  @Test
+  void aFullBufferDropsTransitionsAndKeepsTheLatestKeepsake() {
+    FaultyDisk.FULL.set(true);
+    List<CompletableFuture<Void>> writes =
+        IntStream.range(0, 50)
+            .mapToObj(i -> store.record("a", "edge", noting("n" + i), changes("c" + i)))
+            .toList();
+    long dropped = writes.stream().filter(CompletableFuture::isCompletedExceptionally).count();
+    assertThat(dropped).isBetween(40L, 49L).isEqualTo(store.droppedTransitions());
+    eventually(() -> assertThat(store.trouble()).contains("dropped so far: " + dropped));
+
+    FaultyDisk.FULL.set(false);
+    eventually(() -> assertThat(writes).allMatch(CompletableFuture::isDone));
+    eventually(() -> assertThat(store.load().get("a").keepsake()).isEqualTo(noting("n49")));
+    assertThat(names(store)).hasSize(51 - (int) dropped);
+  }
+
+  @Test
+  void closingDuringAnOutageFailsWhatWaits() {
+    FaultyDisk.FULL.set(true);
+    CompletableFuture<Void> write = store.record("a", "edge", null, changes("lost"));
+    store.close();
+    assertThat(write).isCompletedExceptionally();
+  }
+}
