@@ -1,0 +1,37 @@
+import { readToken } from "./token";
+
+const TIMEOUT_SECONDS = 10;
+
+export class ApiError extends Error {
+  /** @param status the HTTP status, or null when no answer came */
+  constructor(
+    readonly status: number | null,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Gets `api/v1/PATH`, relative to the page. Every failure is an {@link ApiError}. */
+export async function get<Answer>(path: string): Promise<Answer> {
+  const token = readToken();
+  const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
+  let response: Response;
+  try {
+    response = await fetch(`api/v1/${path}`, {
+      headers: token === null ? {} : { Authorization: `Bearer ${token}` },
+      cache: "no-store",
+      signal,
+    });
+  } catch {
+    const cause = signal.aborted ? `No answer within ${TIMEOUT_SECONDS}s` : "The connection failed";
+    throw new ApiError(null, cause);
+  }
+  const body = await response.json().catch(() => null);
+  if (!response.ok) {
+    const detail = typeof body?.detail === "string" ? body.detail : `HTTP ${response.status}`;
+    throw new ApiError(response.status, detail);
+  }
+  if (body === null) throw new ApiError(response.status, "The answer is not JSON");
+  return body;
+}

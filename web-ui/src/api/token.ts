@@ -1,0 +1,21 @@
+const KEY = "afterack.token";
+
+// Where the browser forbids storage, the token lasts until the page is reloaded.
+let unstored: string | null = null;
+
+export function readToken(): string | null {
+  try {
+    return unstored ?? sessionStorage.getItem(KEY);
+  } catch {
+    return null;
+  }
+}
+
+/** Keeps the token for this tab only. */
+export function keepToken(token: string): void {
+  try {
+    sessionStorage.setItem(KEY, token);
+  } catch {
+    unstored = token;
+  }
+}

@@ -1,0 +1,32 @@
+import type { ResourceKey } from "../api/types";
+import { href } from "../route";
+
+export function ResourceName({ resource: { type, name } }: { resource: ResourceKey }) {
+  if (type === "proxy") return <span class="kind">the proxy</span>;
+  return (
+    <span>
+      <span class="kind">{type}</span> <code>{name}</code>
+    </span>
+  );
+}
+
+export function ProxyLink({ id, finding = null }: { id: string; finding?: string | null }) {
+  return (
+    <a href={href(["proxies", id], { finding })}>
+      <code>{id}</code>
+    </a>
+  );
+}
+
+/** Each label links to the proxies that share it. */
+export function Labels({ labels }: { labels: Record<string, string> }) {
+  return (
+    <span class="labels">
+      {Object.entries(labels).map(([key, value]) => (
+        <a key={key} href={href(["proxies"], { selector: `${key}=${value}` })}>
+          {key}={value}
+        </a>
+      ))}
+    </span>
+  );
+}

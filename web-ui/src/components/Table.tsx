@@ -1,0 +1,54 @@
+import type { ComponentChildren } from "preact";
+
+export interface Column<Row> {
+  title: string;
+  /** How the column takes up room; without it, as little as its contents need. */
+  size?: "main" | "wide";
+  cell(row: Row): ComponentChildren;
+}
+
+interface Props<Row> {
+  label: string;
+  columns: Column<Row>[];
+  rows: Row[];
+  /** Keeps a row's elements, and so focus and selection, across refreshes. */
+  keyOf(row: Row): string;
+}
+
+export function Table<Row>({ label, columns, rows, keyOf }: Props<Row>) {
+  return (
+    <table class="card" aria-label={label} onKeyDown={walkRows}>
+      <thead>
+        <tr>
+          {columns.map(({ title, size }) => (
+            <th key={title} class={size} scope="col">
+              {title}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row) => (
+          <tr key={keyOf(row)}>
+            {columns.map(({ title, size, cell }) => (
+              <td key={title} class={size} data-title={title}>
+                {cell(row)}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function walkRows(event: KeyboardEvent) {
+  if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
+  const row = (event.target as Element).closest("tr");
+  const neighbour =
+    event.key === "ArrowDown" ? row?.nextElementSibling : row?.previousElementSibling;
+  const link = neighbour?.querySelector("a");
+  if (!link) return;
+  event.preventDefault();
+  link.focus();
+}

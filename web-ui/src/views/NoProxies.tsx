@@ -1,0 +1,41 @@
+import type { Page, Source } from "../api/types";
+import { useApi } from "../api/useApi";
+import { plural } from "../format";
+import { href } from "../route";
+
+const WAYS = [
+  ["One Envoy, by its admin address", "--admin 127.0.0.1:9901"],
+  ["Many, from a watched file in Prometheus's file-discovery format", "--targets targets.yaml"],
+  [
+    "A control plane's CSDS, which adds what was intended, ACKed and NACKed",
+    "--csds 127.0.0.1:18000",
+  ],
+];
+
+export function NoProxies() {
+  const sources = useApi<Page<Source>>("sources?limit=1").data?.total ?? 0;
+  return (
+    <section class="card prompt">
+      <h1>No proxies yet</h1>
+      <p class="muted">
+        {sources > 0 && (
+          <>
+            Afterack has <a href={href(["sources"])}>{plural(sources, "source")}</a>, and has found
+            no proxy there.{" "}
+          </>
+        )}
+        To add a source, start the server with one or more of these.
+      </p>
+      <dl>
+        {WAYS.map(([what, flag]) => (
+          <div key={flag}>
+            <dt>{what}</dt>
+            <dd>
+              <pre>afterack serve {flag}</pre>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}

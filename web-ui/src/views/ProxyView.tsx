@@ -1,0 +1,81 @@
+import type { BlindSpot, ProxyStatus } from "../api/types";
+import { useApi } from "../api/useApi";
+import { Labels } from "../components/Names";
+import { Answer, Empty } from "../components/Notices";
+import { Polled } from "../components/ProxyTable";
+import { Status, toneOf } from "../components/Status";
+import { type Column, Table } from "../components/Table";
+import { href, type Route } from "../route";
+import { Findings } from "./Findings";
+import { Resources } from "./Resources";
+
+const BLIND_SPOTS: Column<BlindSpot>[] = [
+  { title: "Evidence", cell: (spot) => <code>{spot.evidence}</code> },
+  { title: "Without it", size: "main", cell: (spot) => spot.effect },
+  { title: "To turn it on", size: "main", cell: (spot) => spot.fix },
+];
+
+export function ProxyView({ route, id }: { route: Route; id: string }) {
+  const loaded = useApi<ProxyStatus>(`proxies/${encodeURIComponent(id)}`);
+  if (loaded.error?.status === 404) {
+    return (
+      <Empty>
+        There is no proxy <code>{id}</code>. It may have left the fleet, or be known by its node id
+        now. <a href={href(["proxies"])}>See all proxies</a>
+      </Empty>
+    );
+  }
+  return (
+    <Answer of={loaded}>
+      {(proxy) => (
+        <>
+          <Overview proxy={proxy} />
+          <Findings route={route} findings={proxy.findings} />
+          {proxy.visibility.length > 0 && (
+            <section>
+              <h2>What Afterack cannot see here</h2>
+              <Table
+                label="Missing evidence"
+                columns={BLIND_SPOTS}
+                rows={proxy.visibility}
+                keyOf={(spot) => spot.evidence}
+              />
+            </section>
+          )}
+          <Resources route={route} proxy={proxy} />
+        </>
+      )}
+    </Answer>
+  );
+}
+
+function Overview({ proxy }: { proxy: ProxyStatus }) {
+  const facts = {
+    Verdict: <Status word={proxy.verdict} />,
+    Sync: <Status word={proxy.sync} />,
+    Polled: <Polled proxy={proxy} />,
+    Envoy: proxy.envoyVersion ?? "–",
+    Address: proxy.address ? <code>{proxy.address}</code> : "–",
+  };
+  return (
+    <section>
+      <div class="heading">
+        <h1>
+          <code>{proxy.id}</code>
+        </h1>
+        <Labels labels={proxy.labels} />
+      </div>
+      <div class={`card overview ${toneOf(proxy.verdict)}`}>
+        <dl>
+          {Object.entries(facts).map(([name, value]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
+        <p class="excerpt">{proxy.reason}</p>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,51 @@
+import { useState } from "preact/hooks";
+import { ApiError, get } from "../api/client";
+import { keepToken } from "../api/token";
+
+export function TokenView({ onEntered }: { onEntered(): void }) {
+  const [token, setToken] = useState("");
+  const [refusal, setRefusal] = useState<string | null>(null);
+
+  const submit = async (event: Event) => {
+    event.preventDefault();
+    if (/[^ -~]/.test(token.trim())) {
+      setRefusal("A token has only printable ASCII characters.");
+      return;
+    }
+    keepToken(token.trim());
+    try {
+      await get("summary");
+    } catch (error) {
+      if (error instanceof ApiError && error.status === 401)
+        setRefusal("The server refused that token.");
+    }
+    onEntered();
+  };
+
+  return (
+    <form class="card prompt" onSubmit={submit}>
+      <h1>This server needs a token</h1>
+      <p class="muted">
+        It is in the file that <code>auth.tokenFile</code> names in the server's config. The
+        dashboard keeps it for this tab only.
+      </p>
+      <div class="filters">
+        <input
+          type="password"
+          aria-label="Token"
+          placeholder="Token"
+          autocomplete="off"
+          required
+          value={token}
+          onInput={(event) => setToken(event.currentTarget.value)}
+        />
+        <button type="submit">Continue</button>
+      </div>
+      {refusal && (
+        <p class="status bad" role="alert">
+          {refusal}
+        </p>
+      )}
+    </form>
+  );
+}
