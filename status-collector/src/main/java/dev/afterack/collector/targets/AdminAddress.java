@@ -74,6 +74,26 @@ public final class AdminAddress {
     return new AdminAddress(hostIn(url), portIn(url, tls), tls, prefixIn(url), null);
   }
 
+  /**
+   * Reads only {@code host:port} and {@code [v6]:port}.
+   *
+   * @throws IllegalArgumentException with the value, less any password, and what was expected
+   */
+  public static AdminAddress parseHostAndPort(String text) {
+    String value = CharMatcher.whitespace().trimFrom(text);
+    Matcher url = URL.matcher(value);
+    boolean bare =
+        value.length() <= MAX_LENGTH
+            && url.matches()
+            && url.group("scheme") == null
+            && url.group("port") != null
+            && url.group("path") == null;
+    if (!bare) {
+      throw bad(value, "HOST:PORT, such as localhost:18000");
+    }
+    return new AdminAddress(hostIn(url), portIn(url, false), false, "", null);
+  }
+
   private static AdminAddress unixSocket(String value) {
     String path = value.substring(UNIX.length()).replaceFirst("^//+", "/");
     if (path.isEmpty() || path.endsWith("/") || CharMatcher.javaIsoControl().matchesAnyOf(path)) {

@@ -1,0 +1,41 @@
+package dev.afterack.collector.csds;
+
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import com.google.protobuf.MessageLite;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * Converts each distinct message once, for as long as it is in every answer. Between answers it
+ * knows messages by their hash, because their bytes are not redacted.
+ */
+final class Memo<M extends MessageLite, V> {
+  private final Function<M, V> conversion;
+  private Map<M, V> inThisAnswer = new HashMap<>();
+  private Map<HashCode, V> current = new HashMap<>();
+  private Map<HashCode, V> previous = Map.of();
+
+  Memo(Function<M, V> conversion) {
+    this.conversion = conversion;
+  }
+
+  V get(M message) {
+    return inThisAnswer.computeIfAbsent(message, this::recallOrConvert);
+  }
+
+  private V recallOrConvert(M message) {
+    HashCode hash = Hashing.sha256().hashBytes(message.toByteArray());
+    V known = previous.get(hash);
+    V value = known == null ? conversion.apply(message) : known;
+    current.put(hash, value);
+    return value;
+  }
+
+  void endAnswer() {
+    previous = current;
+    current = new HashMap<>();
+    inThisAnswer = new HashMap<>();
+  }
+}
