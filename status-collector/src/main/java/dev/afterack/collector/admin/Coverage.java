@@ -1,0 +1,140 @@
+package dev.afterack.collector.admin;
+
+import com.google.common.collect.Sets;
+import dev.afterack.model.content.Value;
+import dev.afterack.model.evidence.Dumped;
+import dev.afterack.model.evidence.Stats;
+import dev.afterack.model.evidence.StatsMatcher;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Decides what to read although no signal moved, because a change there might move none. */
+final class Coverage {
+  /** An answer of this size costs Envoy a few milliseconds. */
+  private static final long SMALL_BYTES = 100_000;
+
+  private static final List<String> LISTENER_SIGNALS =
+      Stream.of(
+              "lds.update_attempt",
+              "lds.update_success",
+              "listener_added",
+              "listener_removed",
+              "total_listeners_warming",
+              "total_listeners_draining")
+          .map(leaf -> "listener_manager." + leaf)
+          .toList();
+  private static final List<String> CLUSTER_SIGNALS =
+      Stream.of("cds.update_attempt", "cluster_added", "cluster_modified", "cluster_removed")
+          .map(leaf -> "cluster_manager." + leaf)
+          .toList();
+  private static final Function<Value, Boolean> SUBSCRIBES = Coverage::subscribes;
+
+  private Coverage() {}
+
+  /** The parts whose signals this Envoy may not keep. */
+  static Set<Part> hidden(Mirror mirror) {
+    Stats stats = mirror.stats;
+    if (stats == null) {
+      return EnumSet.range(Part.LISTENERS, Part.CERTS);
+    }
+    StatsMatcher matcher = StatsMatcher.of(mirror.process);
+    Set<Part> hidden = EnumSet.noneOf(Part.class);
+    if (!matcher.admitsEverything()) {
+      // Their stats' names cannot all be foreseen, so any matcher might hide some.
+      hidden.addAll(
+          EnumSet.of(Part.EXTENSIONS, Part.SCOPES, Part.ROUTES, Part.SECRETS, Part.CERTS));
+    }
+    if (!LISTENER_SIGNALS.stream().allMatch(matcher::admits)) {
+      hidden.add(Part.LISTENERS);
+    }
+    if (!countsClusters(mirror)) {
+      hidden.add(Part.CLUSTERS);
+    }
+    if (!mirror.hasDump(Part.CLUSTERS)) {
+      hidden.add(Part.HOSTS);
+    }
+    // A cluster can carry a matcher of its own, so look for the stats themselves.
+    for (Dumped cluster : mirror.entries(Part.CLUSTERS)) {
+      if (cluster.phase().serves()) {
+        String scope = "cluster." + ClusterIndex.statName(cluster);
+        if (!stats.has(scope + ".membership_healthy") && hasHosts(mirror, cluster)) {
+          hidden.add(Part.HOSTS);
+        }
+        if (ClusterIndex.usesEds(cluster) && !stats.has(scope + ".update_attempt")) {
+          hidden.addAll(EnumSet.of(Part.ENDPOINT_SETS, Part.HOSTS));
+        }
+      }
+    }
+    return hidden;
+  }
+
+  private static boolean hasHosts(Mirror mirror, Dumped cluster) {
+    return mirror.hosts != null && !mirror.hosts.getOrDefault(cluster.name(), List.of()).isEmpty();
+  }
+
+  /** Whether the stats tell of every cluster that is added or removed. */
+  static boolean countsClusters(Mirror mirror) {
+    return mirror.stats != null
+        && CLUSTER_SIGNALS.stream().allMatch(StatsMatcher.of(mirror.process)::admits);
+  }
+
+  /** The hidden parts that not even the traffic from the ADS server tells of. */
+  static Set<Part> blind(Mirror mirror) {
+    boolean seesAds = mirror.stats != null && mirror.stats.has(Signals.adsTraffic(mirror.process));
+    return mirror.hidden.stream()
+        .filter(part -> !seesAds || part == Part.SECRETS || !part.isDump())
+        .collect(Collectors.toSet());
+  }
+
+  static Work everyPoll(Mirror mirror) {
+    Work work = new Work();
+    for (Part part : Sets.union(mirror.hidden, EnumSet.of(Part.HOSTS, Part.CERTS))) {
+      if (isSmall(mirror, part) && !isUnused(mirror, part)) {
+        work.add(part);
+      }
+    }
+    for (Part part : List.of(Part.LISTENERS, Part.CLUSTERS, Part.SECRETS)) {
+      if (mirror.isWarming(part)) {
+        work.add(part);
+      }
+    }
+    return work;
+  }
+
+  static Work onSlowTimer(Mirror mirror) {
+    Work work = new Work().add(mirror.hidden).add(Part.HOSTS, Part.CERTS);
+    for (Part part : Part.dumps()) {
+      // Generic secrets rotate, configs expire, and both outlive a cluster, with no signal.
+      boolean drifts = part == Part.SECRETS || part == Part.EXTENSIONS;
+      if (!mirror.hasDump(part) || (drifts && !mirror.entries(part).isEmpty())) {
+        work.add(part);
+      }
+    }
+    return work;
+  }
+
+  static boolean isSmall(Mirror mirror, Part part) {
+    return mirror.sizes.getOrDefault(part, 0L) <= SMALL_BYTES;
+  }
+
+  /** Even an empty section makes Envoy walk all the others. */
+  static boolean isUnused(Mirror mirror, Part part) {
+    return (part == Part.EXTENSIONS || part == Part.SCOPES)
+        && mirror.hasDump(part)
+        && mirror.entries(part).isEmpty()
+        && Stream.of(Part.LISTENERS, Part.CLUSTERS, Part.ROUTES, Part.EXTENSIONS)
+            .flatMap(referrer -> mirror.entries(referrer).stream())
+            .noneMatch(entry -> entry.content().derived(SUBSCRIBES));
+  }
+
+  private static boolean subscribes(Value value) {
+    return value.has("config_discovery")
+        || value.has("scoped_rds")
+        || value.items().stream().anyMatch(Coverage::subscribes)
+        || value.fields().stream().anyMatch(field -> subscribes(value.get(field)));
+  }
+}

@@ -1,0 +1,179 @@
+package dev.afterack.collector.admin;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.afterack.collector.wire.ServerInfo;
+import dev.afterack.model.BlindSpot;
+import dev.afterack.model.ResourceType;
+import dev.afterack.model.evidence.AdminEvidence;
+import dev.afterack.model.evidence.ServerState;
+import dev.afterack.model.evidence.Stats;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt to bring the mirror of an Envoy process up to date. */
+final class Poll {
+  /**
+   * Why a poll runs.
+   *
+   * @param slowTimer whether it is time to read what has no signal
+   * @param demanded whether somebody waits for it, and so must not be given old parts
+   */
+  record Occasion(Instant readAt, boolean slowTimer, boolean demanded) {}
+
+  private static final List<ServerState> STATES_BY_GAUGE =
+      List.of(
+          ServerState.LIVE,
+          ServerState.DRAINING,
+          ServerState.PRE_INITIALIZING,
+          ServerState.INITIALIZING);
+  private static final List<String> CLUSTER_COUNTS =
+      List.of("cluster_manager.cluster_added", "cluster_manager.cluster_removed");
+
+  private final Pages pages;
+  private final Mirror mirror;
+  private final Occasion occasion;
+  private final String statFilter;
+  private final Set<Part> changed = EnumSet.noneOf(Part.class);
+  private final Set<ResourceType> unsettled = new HashSet<>();
+
+  /** The stats that were read before the mirror's clusters; null if there were none. */
+  private @Nullable Stats statsOfClusters;
+
+  Poll(Pages pages, Mirror mirror, Occasion occasion, String statFilter) {
+    this.pages = pages;
+    this.mirror = mirror;
+    this.occasion = occasion;
+    this.statFilter = Signals.filter(mirror.process, statFilter);
+  }
+
+  CompletableFuture<AdminEvidence> run() {
+    Work work = new Work().add(mirror.owed).add(Coverage.everyPoll(mirror));
+    statsOfClusters = mirror.owed.has(Part.CLUSTERS) ? null : mirror.stats;
+    mirror.owed = new Work();
+    if (occasion.slowTimer()) {
+      work.add(Coverage.onSlowTimer(mirror));
+    }
+    if (occasion.demanded()) {
+      work.add(Coverage.blind(mirror));
+    }
+    return readState()
+        .thenCompose(
+            state ->
+                readStats()
+                    .thenCompose(
+                        moved -> {
+                          ServerState current = state.orElseGet(this::stateFromStats);
+                          if (current != mirror.state) {
+                            mirror.state = current;
+                            work.add(Part.values());
+                          }
+                          return settle(work.add(moved), false);
+                        }));
+  }
+
+  private CompletableFuture<Optional<ServerState>> readState() {
+    return Pages.either(
+        pages.ready(),
+        () ->
+            pages
+                .get(AdminPaths.SERVER_INFO, pages.parsers().serverInfo())
+                .thenApply(info -> info.map(ServerInfo::state)));
+  }
+
+  /** The last resort, since the gauge lags by one flush of the stats. */
+  private ServerState stateFromStats() {
+    Stats stats = mirror.stats;
+    long gauge = stats != null && stats.has("server.state") ? stats.value("server.state") : -1;
+    return gauge >= 0 && gauge < STATES_BY_GAUGE.size()
+        ? STATES_BY_GAUGE.get((int) gauge)
+        : ServerState.UNKNOWN;
+  }
+
+  /** Puts fresh stats in the mirror, and gives the work that their movement calls for. */
+  private CompletableFuture<Work> readStats() {
+    Stats before = mirror.stats;
+    List<String> expected = before == null ? List.of() : before.names("");
+    return Pages.either(
+            pages.get(AdminPaths.stats(statFilter), pages.parsers().stats(name -> true, expected)),
+            () ->
+                pages.get(
+                    AdminPaths.STATS,
+                    pages.parsers().stats(Pattern.compile(statFilter).asPredicate(), expected)))
+        .thenApply(
+            answer -> {
+              Stats after = answer.map(s -> Stats.of(s.numbers(), mirror.versions)).orElse(null);
+              if (!Objects.equals(before, after)) {
+                mirror.stats = after;
+              }
+              // Which signals are hidden must be known before their stand-in is judged.
+              if (!changed.isEmpty() || before == null || after == null) {
+                mirror.hidden = Coverage.hidden(mirror);
+              }
+              return Signals.between(before, after, mirror);
+            });
+  }
+
+  /** Reads the work, then makes sure that the stats and the dumps belong together. */
+  private CompletableFuture<AdminEvidence> settle(Work work, boolean isRetry) {
+    Round round = new Round(pages, mirror, work, occasion.readAt(), hasSameClusterNames());
+    statsOfClusters = mirror.stats;
+    return round
+        .run()
+        .thenCompose(
+            changedNow -> {
+              if (changedNow.isEmpty()) {
+                // The stats at hand were read between two equal readings of everything else.
+                return completedFuture(finish());
+              }
+              changed.addAll(changedNow);
+              return readStats().thenCompose(moved -> afterChange(changedNow, moved, isRetry));
+            });
+  }
+
+  private CompletableFuture<AdminEvidence> afterChange(
+      Set<Part> changedNow, Work moved, boolean isRetry) {
+    // Where no signal tells of a change, only a second reading shows that the parts fit together.
+    Set<Part> blind = Coverage.blind(mirror);
+    List<Part> changedBlind =
+        changedNow.stream().filter(Part::isDump).filter(blind::contains).toList();
+    if (!changedBlind.isEmpty()) {
+      moved.add(isRetry ? changedBlind : blind);
+    }
+    if (!isRetry && !moved.types().isEmpty()) {
+      return settle(moved, true);
+    }
+    mirror.owed.add(moved);
+    unsettled.addAll(moved.types());
+    return completedFuture(finish());
+  }
+
+  private boolean hasSameClusterNames() {
+    Stats before = statsOfClusters;
+    Stats now = mirror.stats;
+    return before != null
+        && now != null
+        && Coverage.countsClusters(mirror)
+        && CLUSTER_COUNTS.stream().allMatch(name -> before.value(name) == now.value(name));
+  }
+
+  private AdminEvidence finish() {
+    // Workers let go of what was replaced a moment later, and no stat tells.
+    if (changed.contains(Part.LISTENERS)
+        || changed.contains(Part.CLUSTERS)
+        || changed.contains(Part.SECRETS)) {
+      mirror.owed.add(Part.CERTS);
+    }
+    List<BlindSpot> gaps = Gaps.of(mirror, pages);
+    mirror.gaps = gaps.equals(mirror.gaps) ? mirror.gaps : gaps;
+    return mirror.evidence(occasion.readAt(), Set.copyOf(unsettled));
+  }
+}

@@ -1,0 +1,140 @@
+package dev.afterack.collector.wire;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.hash.HashCode;
+import dev.afterack.collector.content.Contents;
+import dev.afterack.model.ResourceType;
+import dev.afterack.model.evidence.Host;
+import dev.afterack.model.evidence.ServerState;
+import dev.afterack.model.evidence.TlsContext;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a parser for each page of the admin API. Share one instance in a fleet: it remembers the
+ * entries that it has parsed before. It is thread-safe, and the parsers are not.
+ */
+public final class AdminParsers {
+  private static final int MAX_REMEMBERED_HOSTS = 50_000;
+
+  private final SeenResources resources;
+  private final Cache<HashCode, Map.Entry<String, List<Host>>> clusterStatuses =
+      CacheBuilder.newBuilder()
+          .maximumWeight(MAX_REMEMBERED_HOSTS)
+          .<HashCode, Map.Entry<String, List<Host>>>weigher(
+              (key, cluster) -> 1 + cluster.getValue().size())
+          .build();
+
+  public AdminParsers(Contents contents) {
+    this.resources = new SeenResources(contents);
+  }
+
+  /** For {@code /config_dump}, whole or masked, but not narrowed by {@code resource=}. */
+  public AnswerParser<ConfigDump> configDump() {
+    return configDump(EnumSet.allOf(ResourceType.class));
+  }
+
+  /** Skips all but these types. {@link ResourceType#PROXY} stands for the bootstrap's contents. */
+  public AnswerParser<ConfigDump> configDump(Set<ResourceType> types) {
+    return new ConfigDumpParser(resources, types);
+  }
+
+  /** For {@code /config_dump?resource=LIST&mask=last_updated}: the times, in Envoy's order. */
+  public AnswerParser<List<Instant>> updateTimes() {
+    List<Instant> times = new ArrayList<>();
+    return new JsonAnswer<>("configs", 2) {
+      @Override
+      boolean wants(String field) {
+        return field.equals("last_updated");
+      }
+
+      @Override
+      void take(String field, Json piece) {
+        times.add(Objects.requireNonNullElse(piece.time(), Instant.MIN));
+      }
+
+      @Override
+      List<Instant> result() {
+        return times;
+      }
+    };
+  }
+
+  /**
+   * For the text form of {@code /stats}.
+   *
+   * @param expected the sorted names of an earlier answer, if any; it only saves work
+   */
+  public AnswerParser<StatValues> stats(Predicate<String> wanted, List<String> expected) {
+    return new StatsParser(wanted, expected);
+  }
+
+  /** For {@code /clusters?format=json}: the hosts of each cluster. */
+  public AnswerParser<Map<String, List<Host>>> hosts() {
+    return new HostsParser(clusterStatuses);
+  }
+
+  /** For plain {@code /clusters}, which spells EDS's {@code UNKNOWN} health as healthy. */
+  public AnswerParser<Map<String, List<Host>>> hostsFromText() {
+    return new HostsTextParser();
+  }
+
+  /** For {@code /certs}. */
+  public AnswerParser<List<TlsContext>> certs() {
+    return new CertsParser();
+  }
+
+  /** For {@code /server_info}. */
+  public AnswerParser<ServerInfo> serverInfo() {
+    return ServerInfo.parser();
+  }
+
+  /** For {@code /init_dump}: what each init manager waits for. */
+  public AnswerParser<Map<String, List<String>>> initTargets() {
+    Map<String, List<String>> targets = new HashMap<>();
+    return new JsonAnswer<>("unready_targets_dumps", 1) {
+      @Override
+      void take(String field, Json piece) {
+        piece.all("target_names").forEach(target -> add(piece.get("name").text(), target.text()));
+      }
+
+      private void add(String manager, String target) {
+        targets.computeIfAbsent(manager, unused -> new ArrayList<>()).add(target);
+      }
+
+      @Override
+      Map<String, List<String>> result() {
+        targets.replaceAll((manager, names) -> names.stream().sorted().toList());
+        return Map.copyOf(targets);
+      }
+    };
+  }
+
+  /** For {@code /ready}, whatever its status. Any other text is {@link ServerState#UNKNOWN}. */
+  public AnswerParser<ServerState> ready() {
+    return new LineAnswer<>() {
+      private @Nullable ServerState state;
+
+      @Override
+      void take(String line) {
+        if (state == null) {
+          state = ServerInfo.stateNamed(line.strip());
+        }
+      }
+
+      @Override
+      ServerState result() {
+        return state == null ? ServerState.UNKNOWN : state;
+      }
+    };
+  }
+}

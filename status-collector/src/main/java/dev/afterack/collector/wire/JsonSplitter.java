@@ -1,0 +1,242 @@
+package dev.afterack.collector.wire;
+
+import com.google.common.base.CaseFormat;
+import java.util.Arrays;
+
+/**
+ * Cuts a stream of JSON into the values that lie a given number of objects deep, holding one at a
+ * time. Lists are flattened. It checks the syntax around the pieces and only counts brackets inside
+ * them, so a piece that was seen before is never tokenised.
+ */
+final class JsonSplitter {
+  static final int MAX_NESTING = 256;
+  static final int MAX_PIECE_MIB = 64;
+  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+
+  /** Takes the pieces. Field names come in snake_case. */
+  interface Pieces {
+    /** {@code root} is the outermost field above the piece, and {@code field} the innermost. */
+    default boolean wants(String root, String field) {
+      return true;
+    }
+
+    /** Tells of each field of the outermost object. */
+    default void rootField(String name) {}
+
+    void accept(String field, Json piece);
+  }
+
+  private enum Expect {
+    VALUE,
+    VALUE_OR_END,
+    KEY,
+    KEY_OR_END,
+    COLON,
+    COMMA_OR_END,
+    NOTHING
+  }
+
+  private enum Token {
+    NONE,
+    KEY,
+    ENCLOSED,
+    BARE
+  }
+
+  private final int levels;
+  private final Pieces pieces;
+  private final StringBuilder closers = new StringBuilder();
+  private int openObjects;
+  private Expect expect = Expect.VALUE;
+  private String root = "";
+  private String field = "";
+  private long position;
+
+  private Token token = Token.NONE;
+  private boolean keeping;
+  private int nesting;
+  private boolean inString;
+  private boolean escaped;
+  private byte[] held = new byte[0];
+  private int heldLength;
+
+  JsonSplitter(int levels, Pieces pieces) {
+    this.levels = levels;
+    this.pieces = pieces;
+  }
+
+  void feed(byte[] bytes, int offset, int length) {
+    int end = offset + length;
+    for (int at = offset; at < end; ) {
+      int next = token == Token.NONE ? at + step(bytes[at]) : scan(bytes, at, end);
+      position += next - at;
+      at = next;
+    }
+  }
+
+  void finish() {
+    if (expect == Expect.VALUE && closers.isEmpty()) {
+      throw MalformedAnswerException.foreign("it is empty");
+    }
+    if (expect != Expect.NOTHING) {
+      throw new MalformedAnswerException("its JSON is cut short after " + position + " bytes");
+    }
+  }
+
+  /** Handles one byte between tokens. Returns 0 if it begins a token, which then consumes it. */
+  private int step(byte b) {
+    if (isSpace(b) || (position < BYTE_ORDER_MARK.length && b == BYTE_ORDER_MARK[(int) position])) {
+      return 1;
+    }
+    boolean mayEnd =
+        expect == Expect.VALUE_OR_END
+            || expect == Expect.KEY_OR_END
+            || expect == Expect.COMMA_OR_END;
+    if (mayEnd && b == closer()) {
+      openObjects -= b == '}' ? 1 : 0;
+      closers.setLength(closers.length() - 1);
+      expect = closers.isEmpty() ? Expect.NOTHING : Expect.COMMA_OR_END;
+      return 1;
+    }
+    switch (expect) {
+      case VALUE, VALUE_OR_END -> {
+        return beginValue(b);
+      }
+      case KEY, KEY_OR_END -> {
+        require(b == '"');
+        token = Token.KEY;
+        keeping = true;
+        return 0;
+      }
+      case COLON -> {
+        require(b == ':');
+        expect = Expect.VALUE;
+      }
+      case COMMA_OR_END -> {
+        require(b == ',');
+        expect = closer() == '}' ? Expect.KEY : Expect.VALUE;
+      }
+      case NOTHING -> require(false);
+    }
+    return 1;
+  }
+
+  private int beginValue(byte b) {
+    if (closers.isEmpty() && b != '{') {
+      throw MalformedAnswerException.foreign("it is not a JSON object");
+    }
+    if (b == '[' || (b == '{' && openObjects < levels)) {
+      closers.append(b == '[' ? ']' : '}');
+      checkNesting();
+      openObjects += b == '{' ? 1 : 0;
+      expect = b == '[' ? Expect.VALUE_OR_END : Expect.KEY_OR_END;
+      return 1;
+    }
+    boolean enclosed = b == '{' || b == '"';
+    require(enclosed || "-0123456789tfn".indexOf(b) >= 0);
+    token = enclosed ? Token.ENCLOSED : Token.BARE;
+    keeping = b != 'n' && openObjects == levels && pieces.wants(root, field);
+    return 0;
+  }
+
+  /** Consumes as much of the current token as there is, and returns where it stopped. */
+  private int scan(byte[] bytes, int from, int end) {
+    int stop = token == Token.BARE ? endOfBare(bytes, from, end) : endOfEnclosed(bytes, from, end);
+    if (keeping) {
+      hold(bytes, from, (stop < 0 ? end : stop) - from);
+    }
+    if (stop < 0) {
+      return end;
+    }
+    if (token == Token.KEY) {
+      field = snakeCase(takeHeld().text());
+      if (openObjects == 1) {
+        root = field;
+        pieces.rootField(root);
+      }
+    } else if (keeping) {
+      pieces.accept(field, takeHeld());
+    }
+    expect = token == Token.KEY ? Expect.COLON : Expect.COMMA_OR_END;
+    token = Token.NONE;
+    return stop;
+  }
+
+  private static int endOfBare(byte[] bytes, int from, int end) {
+    for (int at = from; at < end; at++) {
+      byte b = bytes[at];
+      if (b == ',' || b == '}' || b == ']' || isSpace(b)) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  private int endOfEnclosed(byte[] bytes, int from, int end) {
+    for (int at = from; at < end; at++) {
+      byte b = bytes[at];
+      if (escaped) {
+        escaped = false;
+      } else if (b == '"') {
+        inString = !inString;
+        if (!inString && nesting == 0) {
+          return at + 1;
+        }
+      } else if (inString) {
+        escaped = b == '\\';
+      } else if (b == '{' || b == '[') {
+        nesting++;
+        checkNesting();
+      } else if ((b == '}' || b == ']') && --nesting == 0) {
+        return at + 1;
+      }
+    }
+    return -1;
+  }
+
+  private void hold(byte[] bytes, int from, int length) {
+    if (length > (MAX_PIECE_MIB << 20) - heldLength) {
+      throw new MalformedAnswerException("one entry is larger than " + MAX_PIECE_MIB + " MiB");
+    }
+    if (heldLength + length > held.length) {
+      held = Arrays.copyOf(held, heldLength + Math.max(length, heldLength / 2));
+    }
+    System.arraycopy(bytes, from, held, heldLength, length);
+    heldLength += length;
+  }
+
+  private Json takeHeld() {
+    Json piece = new Json(Arrays.copyOf(held, heldLength));
+    heldLength = 0;
+    return piece;
+  }
+
+  private char closer() {
+    return closers.charAt(closers.length() - 1);
+  }
+
+  private void checkNesting() {
+    if (closers.length() + nesting > MAX_NESTING) {
+      throw new MalformedAnswerException("its JSON nests deeper than " + MAX_NESTING + " levels");
+    }
+  }
+
+  private void require(boolean valid) {
+    if (!valid) {
+      throw new MalformedAnswerException("it is not valid JSON at byte " + (position + 1));
+    }
+  }
+
+  private static boolean isSpace(byte b) {
+    return b == ' ' || b == '\n' || b == '\r' || b == '\t';
+  }
+
+  private static String snakeCase(String key) {
+    for (int i = 0; i < key.length(); i++) {
+      if (Character.isUpperCase(key.charAt(i))) {
+        return CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, key);
+      }
+    }
+    return key;
+  }
+}

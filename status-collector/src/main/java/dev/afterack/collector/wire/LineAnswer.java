@@ -1,0 +1,52 @@
+package dev.afterack.collector.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+
+/** An answer in plain text, which is taken line by line. */
+abstract class LineAnswer<T> implements AnswerParser<T> {
+  private static final int MAX_LINE_KIB = 1024;
+
+  private final ByteArrayOutputStream begun = new ByteArrayOutputStream(0);
+
+  abstract void take(String line);
+
+  abstract T result();
+
+  @Override
+  public final void feed(byte[] bytes, int offset, int length) {
+    int start = offset;
+    int end = offset + length;
+    for (int at = offset; at < end; at++) {
+      if (bytes[at] == '\n') {
+        endLine(bytes, start, at - start);
+        start = at + 1;
+      }
+    }
+    begun.write(bytes, start, end - start);
+    if (begun.size() > MAX_LINE_KIB << 10) {
+      throw new MalformedAnswerException("one line is longer than " + MAX_LINE_KIB + " KiB");
+    }
+  }
+
+  private void endLine(byte[] bytes, int start, int length) {
+    String line;
+    if (begun.size() == 0) {
+      line = new String(bytes, start, length, UTF_8);
+    } else {
+      begun.write(bytes, start, length);
+      line = begun.toString(UTF_8);
+      begun.reset();
+    }
+    take(line.endsWith("\r") ? line.substring(0, line.length() - 1) : line);
+  }
+
+  @Override
+  public final T finish() {
+    if (begun.size() > 0) {
+      endLine(new byte[0], 0, 0);
+    }
+    return result();
+  }
+}
