@@ -50,6 +50,9 @@ function Shell({ refresh }: { refresh: Refresh }) {
       <Header route={route} summary={summary} refresh={refresh} />
       {lost && <ServerLost error={lost} lastAnswerAt={summary.at} paused={refresh.paused} />}
       <main class={lost ? "outdated" : undefined}>
+        {summary.data?.storeError && (
+          <Notice tone="warn">History is not being written: {summary.data.storeError}</Notice>
+        )}
         {locked && <TokenView onEntered={refresh.now} />}
         {!locked && summary.data && <View key={view} route={route} summary={summary.data} />}
       </main>

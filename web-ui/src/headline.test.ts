@@ -12,6 +12,7 @@ function fleet(proxies: number, verdicts: Summary["verdicts"], sourcesFailing = 
     ackedNotInEffect: 0,
     evidenceAt: null,
     version: "",
+    storeError: null,
   };
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { pagePath } from "./paging";
-import { filtered, href, parseRoute } from "./route";
+import { filtered, findingId, href, parseRoute } from "./route";
 
 test.each(["sidecar~10.0.0.1~a.b~c", "outbound|80||a b", "a/b?c=d#e&f", "100%", "a+b", "<b>é"])(
   "the name %s survives a link",
@@ -26,4 +26,9 @@ test("changing a filter keeps the others and returns to the first page", () => {
 test("the API gets the last cursor, and no parameter that it would refuse", () => {
   const route = parseRoute("#/proxies?sync=acked&q=&utm_source=chat&after=a&after=b");
   expect(pagePath("proxies", route, ["sync", "q"])).toBe("proxies?limit=50&sync=acked&cursor=b");
+});
+
+test("a problem with the proxy as subject links to that proxy's finding", () => {
+  const subject = (name: string) => ({ code: "partly-applied", resource: { type: "proxy", name } });
+  expect(findingId(subject(""))).toBe(findingId(subject("edge-1")));
 });

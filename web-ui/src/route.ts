@@ -43,9 +43,9 @@ export function filtered(route: Route, changes: Changes): string {
   return href(route.path, { [TRAIL]: null, ...changes }, route.query);
 }
 
-/** A resource as the API's `resource` filter spells it. */
+/** A resource as the API's `resource` filter spells it. The proxy is one subject, whatever its id. */
 export function resourceParameter({ type, name }: ResourceKey): string {
-  return `${type}/${name}`;
+  return type === "proxy" ? type : `${type}/${name}`;
 }
 
 /** Names one finding among those of a proxy. */

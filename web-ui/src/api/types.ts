@@ -35,7 +35,7 @@ export interface Page<Item> {
   next: string | null;
 }
 
-/** A subject of type `proxy` has an empty name. */
+/** A subject of type `proxy` has its id as name in a finding, and none in a problem. */
 export interface ResourceKey {
   type: string;
   name: string;
@@ -50,6 +50,8 @@ export interface Summary {
   sourcesFailing: number;
   evidenceAt: string | null;
   version: string;
+  /** Why history is not being written, if it is not. */
+  storeError: string | null;
 }
 
 interface Fault {

@@ -12,7 +12,7 @@ export function ResourceName({ resource: { type, name } }: { resource: ResourceK
 
 export function ProxyLink({ id, finding = null }: { id: string; finding?: string | null }) {
   return (
-    <a href={href(["proxies", id], { finding })}>
+    <a href={href(["proxies", id], { finding })} title={id}>
       <code>{id}</code>
     </a>
   );

@@ -11,7 +11,7 @@ import { NoProxies } from "./NoProxies";
 const FILTERS = ["q", "sync", "verdict", "selector", "code", "resource"];
 
 export function ProxiesView({ route, summary }: { route: Route; summary: Summary }) {
-  const proxies = useApi<Page<ProxyStatus>>(pagePath("proxies", route, FILTERS));
+  const proxies = useApi<Page<ProxyStatus>>(`${pagePath("proxies", route, FILTERS)}&sort=verdict`);
   if (summary.proxies === 0) return <NoProxies />;
   return (
     <section>
