@@ -34,7 +34,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <java-control-plane.version>1.0.49</java-control-plane.version>
     <google-java-format.version>1.28.0</google-java-format.version>
-    <error-prone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</error-prone.flags>
+    <!-- A lambda in a constant is the key under which its result is memoised, so it is not unnecessary. -->
+    <error-prone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:UnnecessaryLambda:OFF</error-prone.flags>
   </properties>
 
   <dependencyManagement>

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param findings worst first; while the verdict is unknown, the last known ones
  * @param awaited what holds traffic back without being a finding yet, with the reason
  * @param certificates the loaded certificate that expires first, by the name of its secret
+ * @param upstreams by the name of each active cluster
  * @param wantsAnotherLook whether a fault or proof awaits a second read, so an early poll pays
  */
 public record Assessment(
@@ -35,6 +36,7 @@ public record Assessment(
     SortedMap<ResourceKey, String> awaited,
     List<BlindSpot> visibility,
     Map<String, Certificate> certificates,
+    Map<String, Upstream> upstreams,
     Readiness readiness,
     boolean wantsAnotherLook) {
 

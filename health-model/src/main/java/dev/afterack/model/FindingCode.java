@@ -4,7 +4,9 @@ package dev.afterack.model;
 public enum FindingCode implements Word {
   CONFIG_REJECTED(Severity.ERROR),
   PARTLY_APPLIED(Severity.WARNING),
+  CONFIG_STALE(Severity.ERROR),
   STUCK_WARMING(Severity.ERROR),
+  NEVER_CONFIGURED(Severity.ERROR),
   REFERENCE_MISSING(Severity.ERROR),
   SECRET_NOT_LOADED(Severity.ERROR),
   WASM_NOT_LOADED(Severity.ERROR),

@@ -9,20 +9,24 @@ import org.jspecify.annotations.Nullable;
  * What one assessment of a proxy hands to the next. Only the keepsake needs storing; the rest
  * refers to objects that are in use anyway, and is rebuilt within two polls.
  *
- * @param latest the admin evidence that was assessed last
- * @param earlier the read of the same process before that one
+ * @param latest the admin read that was assessed last
+ * @param earlier the read before that one, if it was of the same process
  * @param sightings when each thing that awaits confirmation or the end of grace was first seen
  */
 public record Memory(
     Keepsake keepsake,
     @Nullable Assessment assessment,
-    @Nullable AdminEvidence latest,
-    @Nullable AdminEvidence earlier,
+    Poll latest,
+    Poll earlier,
     Map<String, Instant> sightings) {
 
   public static final Memory EMPTY = restored(Keepsake.EMPTY);
 
   public static Memory restored(Keepsake keepsake) {
-    return new Memory(keepsake, null, null, null, Map.of());
+    Poll none = new Poll(null, keepsake.notes());
+    return new Memory(keepsake, null, none, none, Map.of());
   }
+
+  /** An admin read, and the notes that the rules made of it. */
+  public record Poll(@Nullable AdminEvidence admin, Map<String, String> notes) {}
 }

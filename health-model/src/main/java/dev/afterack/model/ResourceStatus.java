@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param version as Envoy reports it; opaque, and it may lag behind the contents
  * @param live the contents that Envoy shows: the active ones, else the warming ones
  * @param references what the live contents refer to
+ * @param needs those of the references that it cannot do its job without
  */
 public record ResourceStatus(
     ResourceKey key,
@@ -23,7 +24,8 @@ public record ResourceStatus(
     @Nullable Content live,
     @Nullable Content intended,
     Instant since,
-    List<ResourceKey> references) {
+    List<ResourceKey> references,
+    List<ResourceKey> needs) {
 
   public @Nullable String digest() {
     return live == null ? null : live.digest();

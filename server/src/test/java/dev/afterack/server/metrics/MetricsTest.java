@@ -192,6 +192,7 @@ class MetricsTest {
         null,
         null,
         NOW,
+        List.of(),
         List.of());
   }
 
@@ -220,6 +221,7 @@ class MetricsTest {
             new TreeMap<>(),
             List.of(),
             certificates,
+            Map.of(),
             new Readiness(null, NOW, true, Set.of(), ""),
             false));
   }

@@ -1,0 +1,93 @@
+package dev.afterack.model.analysis;
+
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceType;
+import dev.afterack.model.check.Scene;
+import dev.afterack.model.content.Endpoint;
+import dev.afterack.model.evidence.Dumped;
+import dev.afterack.model.evidence.Intended;
+import dev.afterack.model.graph.Graph;
+import dev.afterack.model.graph.Node;
+import dev.afterack.model.graph.References;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Whether what a reference names has been delivered, which a dump alone does not always show. */
+public final class Deliveries {
+  public static final List<String> STATS =
+      List.of("^listener_manager\\.total_(filter_chains|listeners)_draining$");
+
+  /** Envoy stamps a subscription and the resource that starts it within one turn of its loop. */
+  private static final Duration SAME_UPDATE = Duration.ofMillis(20);
+
+  private Deliveries() {}
+
+  /** Whether the resource is known not to be there for what is in use. */
+  public static boolean isAbsent(Scene scene, ResourceKey key) {
+    Graph graph = scene.graph();
+    if (!graph.knows(key.type())) {
+      return false;
+    }
+    Dumped active = graph.active(key);
+    if (active == null) {
+      return true;
+    }
+    return switch (key.type()) {
+      case ENDPOINTS -> wasNeverAssigned(scene, key, active);
+      case SECRET -> hasWaitingNamesake(scene, key);
+      default -> false;
+    };
+  }
+
+  /** The dump is rebuilt from live hosts, so it lists an assignment that never came as empty. */
+  private static boolean wasNeverAssigned(Scene scene, ResourceKey key, Dumped active) {
+    if (!Endpoint.in(active.content()).isEmpty()) {
+      return false;
+    }
+    Intended intended = scene.intended(key);
+    return Subscriptions.isKnownZero(scene, key, "update_success")
+        || (intended != null && intended.delivery() == Intended.Delivery.ABSENT);
+  }
+
+  /** An edited config source subscribes anew, while the old subscription keeps the name active. */
+  private static boolean hasWaitingNamesake(Scene scene, ResourceKey key) {
+    Dumped waiting = scene.graph().warming(key);
+    if (waiting == null || !warmingUsers(scene, key).isEmpty()) {
+      return false;
+    }
+    if (!mayBeDraining(scene)) {
+      return true;
+    }
+    // A draining chain may be the one that waits, unless the newest user started the wait.
+    Instant subscribedAt = waiting.updatedAt();
+    return subscribedAt != null
+        && scene.graph().edgesTo(key).stream()
+            .flatMap(edge -> Stream.ofNullable(scene.graph().active(edge.from())))
+            .flatMap(user -> Stream.ofNullable(user.updatedAt()))
+            .anyMatch(
+                updatedAt ->
+                    Duration.between(updatedAt, subscribedAt).abs().compareTo(SAME_UPDATE) <= 0);
+  }
+
+  /** The warming listeners and clusters that refer to a resource. */
+  public static List<ResourceKey> warmingUsers(Scene scene, ResourceKey key) {
+    return Stream.of(ResourceType.LISTENER, ResourceType.CLUSTER)
+        .flatMap(type -> scene.graph().nodes(type).stream())
+        .filter(
+            node ->
+                node.warming() != null
+                    && References.in(node.warming().content()).stream()
+                        .anyMatch(reference -> reference.target().equals(key)))
+        .map(Node::key)
+        .toList();
+  }
+
+  /** False only if nothing is known to drain. */
+  public static boolean mayBeDraining(Scene scene) {
+    return !scene.counters().isKnownZero("listener_manager.total_filter_chains_draining")
+        || scene.graph().nodes(ResourceType.LISTENER).stream()
+            .anyMatch(node -> node.inPhase(Dumped.Phase.DRAINING) != null);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.afterack.model.analysis;
+
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceType;
+import dev.afterack.model.check.Counters;
+import dev.afterack.model.check.Scene;
+import dev.afterack.model.evidence.Stats;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Finds the stats that Envoy keeps for a resource's xDS subscription. */
+public final class Subscriptions {
+  public static final String LDS = "listener_manager.lds.";
+  public static final String CDS = "cluster_manager.cds.";
+
+  public static final List<String> STATS =
+      List.of(
+          "\\.(update_(success|rejected)|init_fetch_timeout)$", "_manager\\.[lc]ds\\.update_time$");
+
+  private static final List<String> EXTENSION_KINDS =
+      List.of(
+          "http_filter",
+          "network_filter",
+          "tcp_listener_filter",
+          "udp_listener_filter",
+          "quic_listener_filter",
+          "udp_session_filter",
+          "upstream_http_filter",
+          "upstream_network_filter");
+
+  private Subscriptions() {}
+
+  /** Whether a type has one subscription for all of its resources: listeners and clusters. */
+  public static boolean isWhole(ResourceType type) {
+    return type == ResourceType.LISTENER || type == ResourceType.CLUSTER;
+  }
+
+  /** The prefix of the stats of a type that {@link #isWhole}. */
+  public static String prefixOfWhole(ResourceType type) {
+    return type == ResourceType.LISTENER ? LDS : CDS;
+  }
+
+  /**
+   * The prefixes of the stats for one route table, endpoint set, secret or extension config; empty
+   * for other types. A subscription that listeners share has stats under only one of its prefixes.
+   */
+  public static List<String> prefixes(Scene scene, ResourceKey key) {
+    String name = Stats.sanitize(key.name());
+    return switch (key.type()) {
+      case SECRET -> List.of("sds." + name + ".");
+      case EXTENSION ->
+          EXTENSION_KINDS.stream()
+              .map(kind -> "extension_config_discovery." + kind + "." + name + ".")
+              .toList();
+      case ENDPOINTS ->
+          scene.graph().edgesTo(key).stream()
+              .flatMap(edge -> Stream.ofNullable(scene.graph().content(edge.from())))
+              .map(Counters::prefixOf)
+              .distinct()
+              .toList();
+      case ROUTE -> scene.shared(ROUTE_PREFIXES).getOrDefault(name, List.of());
+      default -> List.of();
+    };
+  }
+
+  /** The sum of one stat over a resource's subscriptions. */
+  public static long total(Scene scene, ResourceKey key, String stat) {
+    return prefixes(scene, key).stream()
+        .mapToLong(prefix -> scene.counters().value(prefix + stat))
+        .sum();
+  }
+
+  /** Whether one stat is known to be zero for all of a resource's subscriptions. */
+  public static boolean isKnownZero(Scene scene, ResourceKey key, String stat) {
+    List<String> prefixes = prefixes(scene, key);
+    return !prefixes.isEmpty()
+        && prefixes.stream().allMatch(prefix -> scene.counters().isKnownZero(prefix + stat));
+  }
+
+  // Read off the stats themselves: the listener whose prefix they carry may be long gone.
+  private static final Function<Scene, Map<String, List<String>>> ROUTE_PREFIXES =
+      scene -> {
+        Map<String, List<String>> byTable = new HashMap<>();
+        for (String stat : scene.counters().names("http.")) {
+          int rds = stat.indexOf(".rds.", "http".length());
+          int end = stat.lastIndexOf('.');
+          if (rds > 0 && end > rds + ".rds.".length()) {
+            List<String> prefixes =
+                byTable.computeIfAbsent(
+                    stat.substring(rds + ".rds.".length(), end), table -> new ArrayList<>());
+            String prefix = stat.substring(0, end + 1);
+            if (!prefixes.contains(prefix)) {
+              prefixes.add(prefix);
+            }
+          }
+        }
+        return byTable;
+      };
+}

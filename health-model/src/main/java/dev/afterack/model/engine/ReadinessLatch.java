@@ -1,0 +1,180 @@
+package dev.afterack.model.engine;
+
+import dev.afterack.model.Finding;
+import dev.afterack.model.FindingCode;
+import dev.afterack.model.Readiness;
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceStatus;
+import dev.afterack.model.ResourceType;
+import dev.afterack.model.analysis.Configuration;
+import dev.afterack.model.analysis.Sidecars;
+import dev.afterack.model.check.Notes;
+import dev.afterack.model.check.Scene;
+import dev.afterack.model.check.Sentences;
+import dev.afterack.model.evidence.PollFailure;
+import dev.afterack.model.evidence.ServerState;
+import dev.afterack.model.graph.Edge;
+import dev.afterack.model.graph.Graph;
+import dev.afterack.model.graph.Reference;
+import dev.afterack.model.graph.Reference.Use;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out readiness. It must never take a fleet down, so once a listener has been loaded it stays
+ * so for the life of the process, whatever is pushed later.
+ */
+final class ReadinessLatch {
+  private static final String STOPPED = "listener_manager.listener_stopped";
+  static final List<String> STATS = List.of("^listener_manager\\.listener_stopped$");
+
+  private static final String PREFIX = "ready/";
+  private static final String LIVE = PREFIX + "live";
+  private static final String LATCHED = PREFIX + "latched";
+  private static final String DOWN = PREFIX + "down";
+  private static final String LISTENER = PREFIX + "listener/";
+
+  private final Scene scene;
+  private final Map<String, String> latches = new HashMap<>();
+
+  ReadinessLatch(Scene scene, Map<String, String> notes) {
+    this.scene = scene;
+    notes.forEach(
+        (key, value) -> {
+          if (key.startsWith(PREFIX)) {
+            latches.put(key, value);
+          }
+        });
+  }
+
+  /** Null if Envoy is known to take traffic. */
+  @Nullable String whyNotLive() {
+    PollFailure failure = scene.evidence().admin().failure();
+    if (failure != null && failure.cause() == PollFailure.Cause.REFUSED) {
+      return "Envoy refuses connections.";
+    }
+    if (!scene.hasAdmin()) {
+      return "Only the admin API can show that Envoy is live.";
+    }
+    // After /drain_listeners, /ready still says LIVE.
+    if (scene.admin().state() == ServerState.DRAINING || scene.counters().value(STOPPED) > 0) {
+      return "Envoy is draining.";
+    }
+    if (scene.isStarting()) {
+      return "Envoy is still starting.";
+    }
+    return scene.admin().state() == ServerState.LIVE ? null : "/ready could not be read.";
+  }
+
+  Readiness update(boolean fresh, Map<ResourceKey, ResourceStatus> resources, Ruling ruling) {
+    PollFailure failure = scene.evidence().admin().failure();
+    String notLive = whyNotLive();
+    boolean answered = fresh && scene.hasAdmin() && failure == null;
+    if (answered) {
+      latches.remove(DOWN);
+    }
+    boolean refused = failure != null && failure.cause() == PollFailure.Cause.REFUSED;
+    if (notLive != null
+        && (refused
+            || (answered && !scene.isStarting() && scene.admin().state() != ServerState.UNKNOWN))) {
+      latches.put(DOWN, notLive);
+    }
+    String waitingFor = notLive != null ? notLive : "No fresh evidence.";
+    if (answered && notLive == null) {
+      latches.put(LIVE, scene.admin().process().startedAt().toString());
+      waitingFor = latchListeners(resources, unloaded(ruling));
+    }
+    String live = latches.get(LIVE);
+    return new Readiness(
+        latches.get(DOWN),
+        live == null ? null : Instant.parse(live),
+        latches.containsKey(LATCHED),
+        new Notes(latches).under(LISTENER).keySet(),
+        waitingFor);
+  }
+
+  /** What the dumps show as active, though it is not loaded or not yet known to be. */
+  private static Set<ResourceKey> unloaded(Ruling ruling) {
+    Set<ResourceKey> keys = new HashSet<>(ruling.awaited().keySet());
+    for (Finding finding : ruling.findings()) {
+      if (finding.code() == FindingCode.WASM_NOT_LOADED) {
+        keys.addAll(
+            finding.resource().equals(ResourceKey.PROXY)
+                ? finding.related()
+                : List.of(finding.resource()));
+      }
+    }
+    return keys;
+  }
+
+  /** Returns what the proxy as a whole still waits for; empty if nothing. */
+  private String latchListeners(
+      Map<ResourceKey, ResourceStatus> resources, Set<ResourceKey> unloaded) {
+    if (unloaded.contains(ResourceKey.PROXY)) {
+      return "A fault on the proxy as a whole is being checked.";
+    }
+    String waitingFor = Configuration.whyIncomplete(scene);
+    boolean sidecar = Sidecars.isSidecar(scene);
+    for (ResourceStatus listener : resources.values()) {
+      if (listener.key().type() != ResourceType.LISTENER) {
+        break;
+      }
+      String name = LISTENER + listener.key().name();
+      String lacks =
+          latches.containsKey(name) && latches.containsKey(LATCHED)
+              ? ""
+              : whyUnloaded(listener, resources, unloaded);
+      if (lacks.isEmpty()) {
+        latches.put(name, "");
+      } else if (waitingFor.isEmpty() && !(sidecar && !Sidecars.isInbound(listener))) {
+        waitingFor = lacks;
+      }
+    }
+    if (waitingFor.isEmpty()) {
+      latches.put(LATCHED, "");
+    }
+    return waitingFor;
+  }
+
+  private String whyUnloaded(
+      ResourceStatus listener,
+      Map<ResourceKey, ResourceStatus> resources,
+      Set<ResourceKey> unloaded) {
+    Graph graph = scene.graph();
+    Set<ResourceKey> parts =
+        graph.reachableFrom(
+            List.of(listener.key()), edge -> isForLoading(edge) && graph.isNeeded(edge));
+    for (ResourceKey key : parts) {
+      ResourceStatus part = resources.get(key);
+      if (part == null || !graph.knows(key.type())) {
+        continue;
+      }
+      if (!part.serving() || unloaded.contains(key)) {
+        return Sentences.capitalized(key.described())
+            + " is "
+            + part.state().word()
+            + ". "
+            + part.reason();
+      }
+    }
+    return "";
+  }
+
+  /** Endpoints, outside services and what a default stands in for do not count. */
+  private static boolean isForLoading(Edge edge) {
+    Use use = edge.reference().use();
+    return edge.to().type() != ResourceType.ENDPOINTS
+        && edge.reference().need() != Reference.Need.DEFAULTED
+        && (use == Use.PART || use == Use.TRAFFIC);
+  }
+
+  void writeNotes(Map<String, String> kept) {
+    kept.keySet().removeIf(key -> key.startsWith(PREFIX));
+    kept.putAll(latches);
+  }
+}

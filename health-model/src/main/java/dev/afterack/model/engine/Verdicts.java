@@ -1,0 +1,54 @@
+package dev.afterack.model.engine;
+
+import dev.afterack.model.Finding;
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceState;
+import dev.afterack.model.ResourceStatus;
+import dev.afterack.model.ResourceType;
+import dev.afterack.model.Severity;
+import dev.afterack.model.Verdict;
+import dev.afterack.model.check.Scene;
+import dev.afterack.model.check.Sentences;
+import java.util.Collection;
+import java.util.List;
+
+/** The verdict on a proxy that has fresh evidence. */
+final class Verdicts {
+  record Judged(Verdict verdict, String reason) {}
+
+  private Verdicts() {}
+
+  /** With {@code ignoreChurn}, pending endpoints do not count: they would flood the history. */
+  static Judged judge(
+      Scene scene, Ruling ruling, Collection<ResourceStatus> resources, boolean ignoreChurn) {
+    List<Finding> findings = ruling.findings();
+    if (!findings.isEmpty() && findings.get(0).severity() != Severity.INFO) {
+      Finding worst = findings.get(0);
+      return new Judged(
+          worst.severity() == Severity.ERROR ? Verdict.FAILING : Verdict.WARNING, worst.message());
+    }
+    if (scene.isStarting()) {
+      return new Judged(Verdict.CONVERGING, "Envoy is still starting.");
+    }
+    int unverified = 0;
+    for (ResourceStatus status : resources) {
+      if (status.state() == ResourceState.PENDING
+          && !(ignoreChurn && status.key().type() == ResourceType.ENDPOINTS)) {
+        return new Judged(
+            Verdict.CONVERGING,
+            Sentences.capitalized(status.key().described()) + " is pending. " + status.reason());
+      }
+      unverified += status.state() == ResourceState.EFFECTIVE ? 0 : 1;
+    }
+    String doubt = ruling.awaited().get(ResourceKey.PROXY);
+    if (doubt != null) {
+      return new Judged(Verdict.CONVERGING, doubt);
+    }
+    return new Judged(
+        Verdict.OK,
+        (resources.size() - unverified)
+            + " of "
+            + Sentences.count(resources.size(), "resource")
+            + " proven in effect, and no fault found.");
+  }
+}

@@ -1,0 +1,64 @@
+package dev.afterack.model.engine;
+
+import dev.afterack.model.BlindSpot;
+import dev.afterack.model.check.Report;
+import dev.afterack.model.check.Scene;
+import dev.afterack.model.content.Value;
+import dev.afterack.model.evidence.Feed;
+import dev.afterack.model.evidence.Intent;
+import dev.afterack.model.evidence.PollFailure;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Lists the evidence that is lacking for a proxy, and how to turn it on. */
+final class Visibility {
+  private Visibility() {}
+
+  static List<BlindSpot> of(Scene scene, Report report) {
+    List<BlindSpot> spots = new ArrayList<>();
+    if (!scene.evidence().admin().configured()) {
+      spots.add(
+          new BlindSpot(
+              "admin",
+              "Only ACKs are known, so no resource can be proven in effect.",
+              "Give this proxy's admin address with --admin or --targets."));
+    }
+    BlindSpot csds = csds(scene);
+    if (csds != null) {
+      spots.add(csds);
+    }
+    spots.addAll(scene.admin().gaps());
+    spots.addAll(report.blindSpots());
+    return List.copyOf(spots);
+  }
+
+  private static @Nullable BlindSpot csds(Scene scene) {
+    Feed<Intent> feed = scene.evidence().csds();
+    String effect =
+        "What is intended is unknown: stale contents go unnoticed, and a NACK's text and culprit often do.";
+    Intent intent = scene.intent();
+    if (intent != null) {
+      return intent.resources().values().stream().anyMatch(intended -> intended.content() != null)
+          ? null
+          : new BlindSpot(
+              "csds contents",
+              "The control plane reports status without contents, so live contents cannot be compared with it.",
+              "Have its CSDS service fill xds_config for each resource.");
+    }
+    if (!feed.configured()) {
+      Value bootstrap = scene.admin().process().bootstrapTree();
+      boolean isStatic = bootstrap.isPresent() && !bootstrap.has("dynamic_resources");
+      return isStatic
+          ? null
+          : new BlindSpot("csds", effect, "Give the control plane's CSDS address with --csds.");
+    }
+    PollFailure failure = feed.failure();
+    return new BlindSpot(
+        "csds",
+        effect,
+        failure != null
+            ? "Restore the CSDS source: " + failure.message()
+            : "No CSDS source lists this node; add the control plane replica that it is connected to.");
+  }
+}

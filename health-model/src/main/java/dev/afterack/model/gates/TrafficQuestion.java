@@ -1,0 +1,150 @@
+package dev.afterack.model.gates;
+
+import dev.afterack.model.Assessment;
+import dev.afterack.model.Finding;
+import dev.afterack.model.Problem;
+import dev.afterack.model.Proxy;
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceState;
+import dev.afterack.model.ResourceStatus;
+import dev.afterack.model.ResourceType;
+import dev.afterack.model.Selector;
+import dev.afterack.model.Severity;
+import dev.afterack.model.Upstream;
+import dev.afterack.model.Verdict;
+import dev.afterack.model.check.Sentences;
+import dev.afterack.model.graph.Graph;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Can I shift traffic to this proxy, or to these resources on it? */
+final class TrafficQuestion implements Question {
+  private final List<ResourceKey> resources;
+  private final @Nullable Selector baseline;
+
+  TrafficQuestion(Parameters parameters) {
+    resources = parameters.all("resource", ResourceKey::parse);
+    baseline = parameters.one("baseline", Selector::parse).orElse(null);
+  }
+
+  @Override
+  public List<ResourceKey> resources() {
+    return resources;
+  }
+
+  @Override
+  public Function<Assessment, Reply> prepare(Collection<Proxy> fleet, Instant now) {
+    return assessment -> ask(assessment, discounted(fleet, assessment, now));
+  }
+
+  /** A proxy is never its own baseline, or every problem would excuse itself. */
+  @SuppressWarnings("ReferenceEquality") // Two proxies may have equal assessments.
+  private Predicate<Problem> discounted(Collection<Proxy> fleet, Assessment asked, Instant now) {
+    Selector selector = baseline;
+    return problem ->
+        selector != null
+            && fleet.stream()
+                .filter(proxy -> selector.matches(proxy.labels()))
+                .map(Proxy::assessment)
+                .filter(other -> other != asked && !now.isAfter(other.freshUntil()))
+                .flatMap(other -> other.findings().stream())
+                .anyMatch(
+                    finding ->
+                        finding.severity() == Severity.ERROR && finding.problem().equals(problem));
+  }
+
+  private Reply ask(Assessment assessment, Predicate<Problem> discounted) {
+    Set<ResourceKey> scope =
+        Graph.closure(
+            resources,
+            key ->
+                Stream.ofNullable(assessment.resources().get(key))
+                    .flatMap(status -> status.needs().stream()));
+    Set<ResourceKey> excused = new HashSet<>();
+    for (Finding finding : assessment.findings()) {
+      if (finding.severity() != Severity.ERROR || !concerns(finding, scope)) {
+        continue;
+      }
+      if (!discounted.test(finding.problem())) {
+        return Reply.of(GateStatus.FAIL, finding.message());
+      }
+      excused.add(finding.resource());
+    }
+    Reply notLive = notLive(assessment);
+    if (notLive != null) {
+      return notLive;
+    }
+    for (Map.Entry<ResourceKey, String> awaited : assessment.awaited().entrySet()) {
+      ResourceKey key = awaited.getKey();
+      if (!excused.contains(key)
+          && (resources.isEmpty() || scope.contains(key) || key.equals(ResourceKey.PROXY))) {
+        return Reply.of(
+            GateStatus.PENDING,
+            Sentences.capitalized(key.described()) + " is pending. " + awaited.getValue());
+      }
+    }
+    return scope.stream()
+        .filter(key -> !excused.contains(key))
+        .map(key -> ask(assessment, key))
+        .min(Comparator.comparing(Reply::status))
+        .orElse(Reply.PASS);
+  }
+
+  private Reply ask(Assessment assessment, ResourceKey key) {
+    String name = Sentences.capitalized(key.described());
+    ResourceStatus status = assessment.resources().get(key);
+    if (status == null) {
+      return Reply.of(GateStatus.PENDING, name + " is not on this proxy.");
+    }
+    if (status.state() != ResourceState.EFFECTIVE) {
+      GateStatus verdict =
+          status.state().isFault()
+              ? GateStatus.FAIL
+              : status.state() == ResourceState.PENDING ? GateStatus.PENDING : GateStatus.UNKNOWN;
+      return Reply.of(verdict, name + " is " + status.state().word() + ". " + status.reason());
+    }
+    if (key.type() != ResourceType.CLUSTER) {
+      return Reply.PASS;
+    }
+    return switch (assessment.upstreams().getOrDefault(key.name(), Upstream.UNKNOWN)) {
+      case HEALTHY, ON_DEMAND -> Reply.PASS;
+      case UNHEALTHY -> Reply.of(GateStatus.FAIL, name + " has no healthy endpoint.");
+      case UNKNOWN ->
+          Reply.of(
+              GateStatus.UNKNOWN, name + " may have no healthy endpoint; /clusters would tell.");
+      case BLACK_HOLE ->
+          resources.contains(key)
+              ? Reply.of(GateStatus.FAIL, name + " has no endpoints.")
+              : Reply.PASS;
+    };
+  }
+
+  private boolean concerns(Finding finding, Set<ResourceKey> scope) {
+    if (resources.isEmpty() || scope.contains(finding.resource())) {
+      return true;
+    }
+    return finding.resource().equals(ResourceKey.PROXY)
+        && (finding.related().isEmpty() || finding.related().stream().anyMatch(scope::contains));
+  }
+
+  private static @Nullable Reply notLive(Assessment assessment) {
+    String why = assessment.notLive();
+    if (why == null) {
+      return null;
+    }
+    if (assessment.readiness().down() != null) {
+      return Reply.of(GateStatus.FAIL, why);
+    }
+    return Reply.of(
+        assessment.verdict() == Verdict.CONVERGING ? GateStatus.PENDING : GateStatus.UNKNOWN, why);
+  }
+}

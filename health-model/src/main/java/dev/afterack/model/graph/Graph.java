@@ -1,0 +1,221 @@
+package dev.afterack.model.graph;
+
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceType;
+import dev.afterack.model.content.Content;
+import dev.afterack.model.content.Place;
+import dev.afterack.model.content.Value;
+import dev.afterack.model.evidence.Dumped;
+import dev.afterack.model.graph.Reference.Need;
+import dev.afterack.model.graph.Reference.Use;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One proxy's resources and the references between their active contents.
+ *
+ * <p>A resource is <em>in use</em> if it is an active listener or cluster, or one of those or the
+ * bootstrap leads to it. It is <em>routed</em> if a listener or the bootstrap does.
+ */
+public final class Graph {
+  private static final Function<Value, Boolean> FETCHES_CLUSTERS =
+      tree -> !Place.find(tree, place -> place.value().has("odcds")).isEmpty();
+  private static final Function<Value, List<Place>> SCOPE_SOURCES =
+      tree -> Place.find(tree, place -> place.value().has("scoped_rds"));
+
+  private final Map<ResourceType, List<Dumped>> dumps;
+  private final @Nullable Content bootstrap;
+  private final Map<ResourceKey, Node> nodes = new HashMap<>();
+  private final Map<ResourceType, List<Node>> nodesByType = new EnumMap<>(ResourceType.class);
+  private final Map<ResourceKey, List<Edge>> outgoing = new HashMap<>();
+  private final SortedMap<ResourceKey, List<Edge>> incoming = new TreeMap<>();
+  private final Set<ResourceKey> inUse;
+  private final Set<ResourceKey> routed;
+
+  public Graph(Map<ResourceType, List<Dumped>> dumps, @Nullable Content bootstrap) {
+    this.dumps = dumps;
+    this.bootstrap = bootstrap;
+    dumps.forEach(this::addNodes);
+    if (bootstrap != null) {
+      outgoing.put(ResourceKey.PROXY, edges(ResourceKey.PROXY, bootstrap));
+    }
+    for (Node node : nodes.values()) {
+      Dumped active = node.active();
+      if (active != null) {
+        outgoing.put(node.key(), edges(node.key(), active.content()));
+      }
+    }
+    List<ResourceKey> roots = new ArrayList<>(List.of(ResourceKey.PROXY));
+    roots.addAll(activeKeys(ResourceType.LISTENER));
+    routed = reachableFrom(roots, edge -> edge.reference().need() != Need.IDLE);
+    roots.addAll(activeKeys(ResourceType.CLUSTER));
+    inUse = reachableFrom(roots, edge -> true);
+    for (ResourceKey user : new TreeSet<>(inUse)) {
+      for (Edge edge : edgesFrom(user)) {
+        incoming.computeIfAbsent(edge.to(), key -> new ArrayList<>(1)).add(edge);
+      }
+    }
+  }
+
+  private void addNodes(ResourceType type, List<Dumped> entries) {
+    SortedMap<String, List<Dumped>> byName = new TreeMap<>();
+    for (Dumped entry : entries) {
+      byName.computeIfAbsent(entry.name(), name -> new ArrayList<>(1)).add(entry);
+    }
+    List<Node> ofType = new ArrayList<>(byName.size());
+    byName.forEach((name, named) -> ofType.add(new Node(new ResourceKey(type, name), named)));
+    ofType.forEach(node -> nodes.put(node.key(), node));
+    nodesByType.put(type, Collections.unmodifiableList(ofType));
+  }
+
+  private List<ResourceKey> activeKeys(ResourceType type) {
+    return nodes(type).stream().filter(node -> node.active() != null).map(Node::key).toList();
+  }
+
+  /** The references that some contents would make, such as those of a warming entry. */
+  public List<Edge> edges(ResourceKey from, Content content) {
+    List<Edge> edges = new ArrayList<>();
+    References.in(content).forEach(reference -> edges.add(new Edge(from, reference)));
+    if (from.type() == ResourceType.LISTENER) {
+      // Scopes are subscribed to as a whole, so the listener names none of them.
+      for (Place source : content.derived(SCOPE_SOURCES)) {
+        for (Node scope : nodes(ResourceType.SCOPED_ROUTE)) {
+          edges.add(new Edge(from, new Reference(scope.key(), Use.PART, Need.REQUIRED, source)));
+        }
+      }
+    }
+    return edges;
+  }
+
+  /** Whether this type's dump was read. If not, nothing of that type is known to be absent. */
+  public boolean knows(ResourceType type) {
+    return dumps.containsKey(type);
+  }
+
+  /** Sorted by name. */
+  public List<Node> nodes(ResourceType type) {
+    return nodesByType.getOrDefault(type, List.of());
+  }
+
+  public @Nullable Node node(ResourceKey key) {
+    return nodes.get(key);
+  }
+
+  public @Nullable Dumped active(ResourceKey key) {
+    Node node = nodes.get(key);
+    return node == null ? null : node.active();
+  }
+
+  public @Nullable Dumped warming(ResourceKey key) {
+    Node node = nodes.get(key);
+    return node == null ? null : node.warming();
+  }
+
+  /** The active contents of a resource, or the bootstrap for the proxy. */
+  public @Nullable Content content(ResourceKey key) {
+    if (key.type() == ResourceType.PROXY) {
+      return bootstrap;
+    }
+    Dumped active = active(key);
+    return active == null ? null : active.content();
+  }
+
+  /** Visits the contents of everything in use, the bootstrap too, in a stable order. */
+  public void forEachInUse(BiConsumer<ResourceKey, Content> visitor) {
+    for (ResourceKey key : new TreeSet<>(inUse)) {
+      Content content = content(key);
+      if (content != null) {
+        visitor.accept(key, content);
+      }
+    }
+  }
+
+  public List<Edge> edgesFrom(ResourceKey key) {
+    return outgoing.getOrDefault(key, List.of());
+  }
+
+  /** The references to a resource from what is in use. */
+  public List<Edge> edgesTo(ResourceKey key) {
+    return incoming.getOrDefault(key, List.of());
+  }
+
+  /** Everything that something in use refers to, present or not, sorted. */
+  public Set<ResourceKey> referenced() {
+    return Collections.unmodifiableSet(incoming.keySet());
+  }
+
+  public boolean isInUse(ResourceKey key) {
+    return inUse.contains(key);
+  }
+
+  public boolean isRouted(ResourceKey key) {
+    return routed.contains(key);
+  }
+
+  /** Whether it would harm the referrer if this reference's target were absent. */
+  public boolean isNeeded(Edge edge) {
+    Reference reference = edge.reference();
+    if (reference.need() == Need.IDLE || reference.need() == Need.ON_DEMAND) {
+      return false;
+    }
+    return reference.use() != Use.TRAFFIC || !fetchesClusters(edge.from());
+  }
+
+  private boolean fetchesClusters(ResourceKey referrer) {
+    if (hasOnDemandFilter(referrer)) {
+      return true;
+    }
+    List<ResourceKey> listeners =
+        dependents(referrer).stream().filter(key -> key.type() == ResourceType.LISTENER).toList();
+    return !listeners.isEmpty() && listeners.stream().allMatch(this::hasOnDemandFilter);
+  }
+
+  private boolean hasOnDemandFilter(ResourceKey key) {
+    return Stream.concat(
+            Stream.of(key),
+            edgesFrom(key).stream().map(Edge::to).filter(to -> to.type() == ResourceType.EXTENSION))
+        .map(this::content)
+        .anyMatch(content -> content != null && content.derived(FETCHES_CLUSTERS));
+  }
+
+  /** The given resources and all that they lead to along the edges that pass a test. */
+  public Set<ResourceKey> reachableFrom(Collection<ResourceKey> roots, Predicate<Edge> follow) {
+    return closure(roots, key -> edgesFrom(key).stream().filter(follow).map(Edge::to));
+  }
+
+  /** What depends on a resource, directly or not, sorted. */
+  public List<ResourceKey> dependents(ResourceKey key) {
+    return closure(List.of(key), to -> edgesTo(to).stream().map(Edge::from)).stream()
+        .filter(other -> !other.equals(key) && other.type() != ResourceType.PROXY)
+        .sorted()
+        .toList();
+  }
+
+  /** The roots and everything that repeated steps reach from them. */
+  public static Set<ResourceKey> closure(
+      Collection<ResourceKey> roots, Function<ResourceKey, Stream<ResourceKey>> step) {
+    Set<ResourceKey> seen = new LinkedHashSet<>(roots);
+    Deque<ResourceKey> queue = new ArrayDeque<>(seen);
+    while (!queue.isEmpty()) {
+      step.apply(queue.remove()).filter(seen::add).forEach(queue::add);
+    }
+    return seen;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.afterack.model.graph;
+
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.evidence.Dumped;
+import dev.afterack.model.evidence.Dumped.Phase;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All that the dumps hold under one type and name. */
+public record Node(ResourceKey key, List<Dumped> entries) {
+
+  /** The entry that traffic gets; the newest, where one name is active twice. */
+  public @Nullable Dumped active() {
+    Dumped newest = null;
+    for (Dumped entry : entries) {
+      if (entry.phase().serves() && (newest == null || isNewer(entry, newest))) {
+        newest = entry;
+      }
+    }
+    return newest;
+  }
+
+  private static boolean isNewer(Dumped entry, Dumped other) {
+    return entry.updatedAt() != null
+        && other.updatedAt() != null
+        && entry.updatedAt().isAfter(other.updatedAt());
+  }
+
+  public @Nullable Dumped warming() {
+    return inPhase(Phase.WARMING);
+  }
+
+  public @Nullable Dumped inPhase(Phase phase) {
+    for (Dumped entry : entries) {
+      if (entry.phase() == phase) {
+        return entry;
+      }
+    }
+    return null;
+  }
+
+  /** The active entry, else the warming one; null if it only drains. */
+  public @Nullable Dumped current() {
+    Dumped active = active();
+    return active != null ? active : warming();
+  }
+
+  /** The warming entry, else the active one: what Envoy accepted last. */
+  public @Nullable Dumped newest() {
+    Dumped warming = warming();
+    return warming != null ? warming : active();
+  }
+}

@@ -1,0 +1,24 @@
+package dev.afterack.model.rules;
+
+import dev.afterack.model.check.Rule;
+import java.util.List;
+
+/** Every rule, causes before their symptoms: a later rule stays quiet about what is blamed. */
+public final class Rules {
+  public static final List<Rule> ALL =
+      List.of(
+          new SecretNotLoaded(),
+          new ConfigRejected(),
+          new PartlyApplied(),
+          new WasmNotLoaded(),
+          new ReferenceMissing(),
+          new StuckWarming(),
+          new ConfigStale(),
+          new NeverConfigured(),
+          new ProxyUnreachable());
+
+  /** Those that also run while there is no fresh evidence. */
+  public static final List<Rule> WITHOUT_EVIDENCE = List.of(new ProxyUnreachable());
+
+  private Rules() {}
+}

@@ -1,0 +1,174 @@
+package dev.afterack.model.rules;
+
+import dev.afterack.model.FindingCode;
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceState;
+import dev.afterack.model.ResourceType;
+import dev.afterack.model.Severity;
+import dev.afterack.model.analysis.Subscriptions;
+import dev.afterack.model.analysis.WasmPlugin;
+import dev.afterack.model.check.Claim;
+import dev.afterack.model.check.Counters;
+import dev.afterack.model.check.Report;
+import dev.afterack.model.check.Rule;
+import dev.afterack.model.check.Scene;
+import dev.afterack.model.check.Sentences;
+import dev.afterack.model.content.Value;
+import dev.afterack.model.evidence.Dumped;
+import dev.afterack.model.evidence.ServerState;
+import dev.afterack.model.graph.Node;
+import dev.afterack.model.graph.Reference;
+import dev.afterack.model.graph.References;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+
+/** A listener or cluster has been warming, with the same contents, for the whole grace period. */
+final class StuckWarming implements Rule {
+  @Override
+  public FindingCode code() {
+    return FindingCode.STUCK_WARMING;
+  }
+
+  @Override
+  public void check(Scene scene, Report report) {
+    boolean anyWaits = false;
+    for (ResourceType type : List.of(ResourceType.CLUSTER, ResourceType.LISTENER)) {
+      for (Node node : scene.graph().nodes(type)) {
+        Dumped warming = node.warming();
+        if (warming != null && !report.isBlamed(node.key())) {
+          anyWaits |= check(scene, report, node, warming);
+        }
+      }
+    }
+    if (scene.isStarting() && !anyWaits) {
+      report.raise(startUp(scene));
+    }
+  }
+
+  /** Returns whether it waits for something of its own. */
+  private boolean check(Scene scene, Report report, Node node, Dumped warming) {
+    List<ResourceKey> lacking =
+        References.in(warming.content()).stream()
+            .filter(
+                reference ->
+                    reference.use() == Reference.Use.PART
+                        && reference.need() != Reference.Need.IDLE
+                        && reference.need() != Reference.Need.ON_DEMAND)
+            .map(Reference::target)
+            .filter(key -> isAwaited(scene, key))
+            .distinct()
+            .toList();
+    String cause = cause(scene, node, warming, lacking);
+    if (cause.isEmpty() && scene.isStarting()) {
+      return false; // Everything is listed as warming until the slowest is done.
+    }
+    String waitsFor = cause.isEmpty() ? "something that no dump shows" : cause;
+    boolean older = node.active() != null;
+    String pending = "Warming: it waits for " + waitsFor + ".";
+    Claim claim =
+        new Claim(
+                code(),
+                node.key(),
+                node.key().described()
+                    + " is stuck warming, waiting for "
+                    + waitsFor
+                    + "; "
+                    + (older
+                        ? "an older version still serves."
+                        : Consequences.ofAbsent(node.key().type()) + "."))
+            .severity(older ? Severity.WARNING : Severity.ERROR)
+            .state(ResourceState.PENDING)
+            .related(lacking)
+            .excerpt(
+                "/config_dump",
+                "warming since " + warming.updatedAt() + ", version \"" + warming.version() + "\"")
+            .excerpt("/init_dump", String.join("\n", initTargets(scene, node)))
+            .fix(
+                "Have the control plane send what it waits for, or make that reachable. An initial_fetch_timeout of 0s waits forever.")
+            .afterGrace(warming.content().digest(), pending);
+    for (ResourceKey key : lacking) {
+      if (scene.graph().active(key) == null) {
+        claim.mark(
+            key,
+            ResourceState.MISSING,
+            "Never delivered, and " + node.key().described() + " waits for it.");
+      }
+    }
+    report.raise(claim);
+    if (!older && node.key().type() == ResourceType.LISTENER) {
+      report.await(node.key(), pending);
+    }
+    return true;
+  }
+
+  private static boolean isAwaited(Scene scene, ResourceKey key) {
+    return scene.graph().knows(key.type())
+        && (scene.graph().active(key) == null || scene.graph().warming(key) != null)
+        && !(key.type() == ResourceType.ENDPOINTS
+            && Subscriptions.total(scene, key, "update_success") > 0);
+  }
+
+  private static String cause(Scene scene, Node node, Dumped warming, List<ResourceKey> lacking) {
+    Value tree = warming.content().tree();
+    if (node.key().type() == ResourceType.CLUSTER
+        && tree.has("health_checks")
+        && lacking.stream().allMatch(key -> key.type() == ResourceType.ENDPOINTS)) {
+      boolean assigned =
+          lacking.isEmpty()
+              || scene.counters().value(Counters.prefixOf(warming.content()) + "update_success")
+                  > 0;
+      return assigned ? "its first health checks" : Sentences.resources(lacking);
+    }
+    if (!lacking.isEmpty()) {
+      return Sentences.resources(lacking);
+    }
+    List<String> targets = initTargets(scene, node);
+    if (targets.stream().anyMatch(target -> target.contains("RemoteAsyncDataProvider"))) {
+      List<String> plugins =
+          WasmPlugin.in(warming.content()).stream()
+              .filter(WasmPlugin::isRemote)
+              .map(plugin -> "the module of " + plugin.described())
+              .toList();
+      return plugins.isEmpty() ? "a remote file" : Sentences.list(plugins);
+    }
+    if (!targets.isEmpty()) {
+      return Sentences.list(targets);
+    }
+    if (scene.isStarting() || node.key().type() != ResourceType.CLUSTER) {
+      return "";
+    }
+    String discovery = tree.get("type").text();
+    return discovery.equals("EDS")
+        ? "its endpoints to be sent again"
+        : discovery.endsWith("DNS") ? "its first DNS answer" : "";
+  }
+
+  /** A listener's init manager is named {@code Listener-local-init-manager NAME HASH}. */
+  private static List<String> initTargets(Scene scene, Node node) {
+    List<String> targets = new ArrayList<>();
+    if (node.key().type() == ResourceType.LISTENER) {
+      new TreeMap<>(scene.admin().initTargets())
+          .forEach(
+              (manager, waiting) -> {
+                if ((manager + " ").contains(" " + node.key().name() + " ")) {
+                  targets.addAll(waiting);
+                }
+              });
+    }
+    return targets;
+  }
+
+  private Claim startUp(Scene scene) {
+    String waitsFor =
+        scene.admin().state() == ServerState.PRE_INITIALIZING ? "its clusters" : "its listeners";
+    return new Claim(
+            code(),
+            ResourceKey.PROXY,
+            "Envoy is stuck starting, waiting for " + waitsFor + "; it takes no traffic.")
+        .excerpt("/ready", scene.admin().state().name())
+        .fix(
+            "Check that Envoy reaches its control plane, and that the control plane has config for this node.")
+        .afterGrace(scene.admin().state().word(), "Envoy is still starting.");
+  }
+}
