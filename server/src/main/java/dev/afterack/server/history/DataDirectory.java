@@ -24,11 +24,11 @@ final class DataDirectory implements AutoCloseable {
   private static final String SUFFIX = ".mv.db";
 
   /**
-   * The store closes the database itself, after its last write. Freed space is reused after a
-   * second, and not after H2's 45, which allow for writes that are never synced: ours are.
+   * The store closes the database itself, after its last write. Leave RETENTION_TIME alone: with a
+   * shorter one, acknowledged writes were lost to kills.
    */
   private static final String SETTINGS =
-      ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;MAX_COMPACT_TIME=0;RETENTION_TIME=1000;CACHE_SIZE=4096";
+      ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;MAX_COMPACT_TIME=0;CACHE_SIZE=4096";
 
   /** Closing a second channel to a lock file would release this process's lock on it. */
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();

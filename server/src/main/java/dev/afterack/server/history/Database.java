@@ -8,11 +8,15 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.sql.DataSource;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbcx.JdbcDataSource;
+import org.h2.mvstore.MVStore;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
@@ -58,8 +62,7 @@ final class Database implements AutoCloseable {
   void write(Consumer<Handle> transaction) {
     try (Handle sql = jdbi.open()) {
       sql.useTransaction(transaction::accept);
-      // H2 delays writing a commit. Turning the delay off would also stop its compaction.
-      sql.execute("CHECKPOINT SYNC");
+      sync(sql);
     } catch (RuntimeException e) {
       // After a failed write H2 stays shut until it is opened anew.
       pool.getHikariPoolMXBean().softEvictConnections();
@@ -74,6 +77,26 @@ final class Database implements AutoCloseable {
       if (directory != null) {
         directory.close();
       }
+    }
+  }
+
+  /** H2 delays writing a commit. Turning the delay off would also stop its compaction. */
+  private static void sync(Handle sql) {
+    sql.execute("CHECKPOINT");
+    // A checkpoint does not wait for a write that H2's background thread has begun. This does.
+    file(sql).ifPresent(file -> file.executeFilestoreOperation(() -> {}));
+    sql.execute("CHECKPOINT SYNC");
+  }
+
+  /** Empty where H2 runs in another process or in memory. */
+  private static Optional<MVStore> file(Handle sql) {
+    try {
+      return sql.getConnection().unwrap(JdbcConnection.class).getSession()
+              instanceof SessionLocal local
+          ? Optional.of(local.getDatabase().getStore().getMvStore()).filter(MVStore::isPersistent)
+          : Optional.empty();
+    } catch (SQLException e) {
+      throw new StoreException("History cannot be written: " + Failures.cause(e), e);
     }
   }
 

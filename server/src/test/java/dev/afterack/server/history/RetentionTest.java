@@ -88,12 +88,16 @@ class RetentionTest {
   void theFileLevelsOff() throws IOException {
     int days = 60;
     int entriesPerDay = 100;
-    long lessThanTheirText = 40L * entriesPerDay * days;
+    int nameLength = 2_000;
+    long halfTheirText = (long) nameLength * entriesPerDay * days / 2;
     Random random = new Random(5);
     List<Long> growth = new ArrayList<>();
     Path file = directory.resolve("history.mv.db");
-    try (Store store = open()) {
-      while (growth.size() < 10 && growth.stream().allMatch(bytes -> bytes >= lessThanTheirText)) {
+    // H2 would otherwise wait 45 real seconds before it reuses space.
+    String url = "jdbc:h2:" + directory.resolve("history") + ";RETENTION_TIME=0";
+    try (Store store =
+        Store.open(new StoreSettings(directory, url, null, null, RETENTION), clock, QUICK)) {
+      while (growth.size() < 6 && growth.stream().allMatch(bytes -> bytes >= halfTheirText)) {
         long before = Files.size(file);
         for (int day = 0; day < days; day++) {
           Instant today = clock.instant();
@@ -103,7 +107,7 @@ class RetentionTest {
                   "edge",
                   noting("" + today),
                   IntStream.range(0, entriesPerDay)
-                      .mapToObj(i -> change("c" + random.nextInt(), today))
+                      .mapToObj(i -> change(random.nextInt() + "c".repeat(nameLength), today))
                       .toList()));
           clock.advance(Duration.ofDays(1));
           clock.awaitSweep();
@@ -113,7 +117,7 @@ class RetentionTest {
     }
     assertThat(growth)
         .as("bytes of growth in each stretch of days")
-        .anyMatch(bytes -> bytes < lessThanTheirText);
+        .anyMatch(bytes -> bytes < halfTheirText);
   }
 
   private Store open() {
