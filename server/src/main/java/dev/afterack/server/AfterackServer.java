@@ -1,0 +1,102 @@
+package dev.afterack.server;
+
+import dev.afterack.server.cli.ServeCommand;
+import dev.afterack.server.config.BadInputException;
+import dev.afterack.server.config.ListenAddress;
+import dev.afterack.server.config.Settings;
+import dev.afterack.server.fleet.Fleet;
+import dev.afterack.server.fleet.FleetView;
+import dev.afterack.server.history.Store;
+import dev.afterack.server.history.StoreException;
+import dev.afterack.server.http.HttpFront;
+import dev.afterack.server.metrics.Metrics;
+import io.vertx.core.Vertx;
+import java.net.URI;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * {@code afterack serve} inside your own JVM. Several can run, each with its own data directory.
+ */
+public final class AfterackServer implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(AfterackServer.class);
+
+  private final Deque<Runnable> stops;
+  private final URI uri;
+
+  private AfterackServer(Deque<Runnable> stops, URI uri) {
+    this.stops = stops;
+    this.uri = uri;
+  }
+
+  /**
+   * Starts the service, and returns once it answers.
+   *
+   * @param serveArgs what would follow {@code afterack serve}; port 0 in {@code --listen} picks one
+   * @throws IllegalArgumentException with the message that the command would print
+   */
+  public static AfterackServer start(String... serveArgs) {
+    return start(ServeCommand.settingsFrom(serveArgs));
+  }
+
+  /** The same, from settings that are already read. */
+  public static AfterackServer start(Settings settings) {
+    Deque<Runnable> stops = new ArrayDeque<>();
+    try {
+      return new AfterackServer(stops, startParts(settings, stops));
+    } catch (StoreException e) {
+      stopAll(stops);
+      throw new BadInputException(String.valueOf(e.getMessage()));
+    } catch (RuntimeException e) {
+      stopAll(stops);
+      throw e;
+    }
+  }
+
+  /** Where it answers, such as {@code http://127.0.0.1:9480/}. */
+  public URI uri() {
+    return uri;
+  }
+
+  /** Stops polling, writes what is left and frees the port. Calling it again does nothing. */
+  @Override
+  public synchronized void close() {
+    stopAll(stops);
+  }
+
+  private static URI startParts(Settings settings, Deque<Runnable> stops) {
+    Store store = Store.open(settings.store());
+    stops.push(store::close);
+    Vertx vertx = Runtimes.vertx();
+    stops.push(() -> vertx.close().await());
+    FleetView view = new FleetView();
+    Metrics metrics = new Metrics(view::proxies);
+    metrics.gauge(
+        "afterack_store_healthy",
+        "1 while history is being written, else 0.",
+        () -> store.trouble() == null ? 1 : 0);
+    Fleet fleet =
+        Fleet.start(
+            vertx, settings.sources(), settings.policy(), new Recorder(store, metrics), view);
+    stops.push(fleet::close);
+    Service service =
+        new Service(view, settings.policy().interval(), Version.current(), fleet, store, metrics);
+    HttpFront front = HttpFront.listen(vertx, settings.listen(), settings.auth(), service);
+    stops.push(front::close);
+    ListenAddress bound = settings.listen().withPort(front.port());
+    return URI.create(
+        "http://" + (bound.ip().isAnyLocalAddress() ? "127.0.0.1:" + bound.port() : bound) + "/");
+  }
+
+  private static void stopAll(Deque<Runnable> stops) {
+    while (!stops.isEmpty()) {
+      try {
+        stops.pop().run();
+      } catch (RuntimeException e) {
+        log.warn("A part failed to stop", e);
+      }
+    }
+  }
+}

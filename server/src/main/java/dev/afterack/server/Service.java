@@ -1,0 +1,42 @@
+package dev.afterack.server;
+
+import dev.afterack.server.fleet.Fleet;
+import dev.afterack.server.fleet.FleetView;
+import dev.afterack.server.history.HistoryPage;
+import dev.afterack.server.history.HistoryQuery;
+import dev.afterack.server.history.Store;
+import dev.afterack.server.http.Backend;
+import dev.afterack.server.metrics.Metrics;
+import java.time.Duration;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The running parts, as the HTTP routes see them. */
+record Service(
+    FleetView view, Duration interval, String version, Fleet fleet, Store store, Metrics meters)
+    implements Backend {
+  @Override
+  public void pollSoon(Set<String> proxyIds) {
+    fleet.pollSoon(proxyIds);
+  }
+
+  @Override
+  public HistoryPage history(HistoryQuery query) {
+    return store.history(query);
+  }
+
+  @Override
+  public String metrics() {
+    return meters.scrape();
+  }
+
+  @Override
+  public @Nullable String storeTrouble() {
+    return store.trouble();
+  }
+
+  @Override
+  public boolean isStalled() {
+    return fleet.isStalled();
+  }
+}

@@ -1,0 +1,86 @@
+package dev.afterack.server.cli;
+
+import dev.afterack.model.Durations;
+import dev.afterack.server.Runtimes;
+import dev.afterack.server.config.Settings;
+import dev.afterack.server.config.Sources;
+import dev.afterack.server.fleet.Fleet;
+import dev.afterack.server.fleet.FleetView;
+import dev.afterack.server.fleet.Journal;
+import dev.afterack.server.fleet.SourceStatus;
+import dev.afterack.server.fleet.Watched;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+
+/** Runs a fleet for as long as it takes to have a confirmed assessment of each proxy. */
+final class LiveCheck {
+  private static final Duration FIRST_READS = Duration.ofSeconds(20);
+  private static final Duration SECOND_LOOKS = Duration.ofSeconds(8);
+  private static final long PAUSE_MILLIS = 25;
+
+  private LiveCheck() {}
+
+  static CheckResult run(Sources sources) throws InterruptedException {
+    Vertx vertx = Runtimes.vertx();
+    FleetView view = new FleetView();
+    try (Fleet fleet = Fleet.start(vertx, sources, Settings.DEFAULT_POLICY, Journal.NONE, view)) {
+      whileShrinking(() -> unreadCount(view), FIRST_READS);
+      whileShrinking(() -> lookAgain(view, fleet), SECOND_LOOKS);
+      return new CheckResult(view.all(), unread(view));
+    } finally {
+      vertx.close().await();
+    }
+  }
+
+  /** Waits until nothing is left, or no progress is made, so that a large fleet gets its time. */
+  private static void whileShrinking(LongSupplier left, Duration patience)
+      throws InterruptedException {
+    long least = Long.MAX_VALUE;
+    long progressAt = System.nanoTime();
+    while (least > 0 && System.nanoTime() - progressAt < patience.toNanos()) {
+      Thread.sleep(PAUSE_MILLIS);
+      long count = left.getAsLong();
+      if (count < least) {
+        least = count;
+        progressAt = System.nanoTime();
+      }
+    }
+  }
+
+  private static long unreadCount(FleetView view) {
+    return view.sources().stream().filter(SourceStatus::awaited).count()
+        + (view.isJoining() ? 1 : 0);
+  }
+
+  private static long lookAgain(FleetView view, Fleet fleet) {
+    Set<String> unconfirmed =
+        view.all().stream()
+            .filter(LiveCheck::deservesAnotherLook)
+            .map(Watched::id)
+            .collect(Collectors.toSet());
+    if (!unconfirmed.isEmpty()) {
+      fleet.pollSoon(unconfirmed);
+    }
+    return unconfirmed.size();
+  }
+
+  private static boolean deservesAnotherLook(Watched watched) {
+    return watched.assessment().wantsAnotherLook()
+        && (watched.admin() == null || watched.admin().lastSuccessAt() != null);
+  }
+
+  private static List<String> unread(FleetView view) {
+    return view.sources().stream()
+        .filter(source -> source.kind() != SourceStatus.Kind.ADMIN && !source.ok())
+        .map(
+            source ->
+                source.error() != null
+                    ? source.error()
+                    : source.address() + " gave no answer in " + Durations.format(FIRST_READS))
+        .toList();
+  }
+}

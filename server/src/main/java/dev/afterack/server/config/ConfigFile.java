@@ -1,0 +1,161 @@
+package dev.afterack.server.config;
+
+import dev.afterack.collector.targets.AdminAddress;
+import dev.afterack.collector.targets.Target;
+import dev.afterack.collector.targets.TextFiles;
+import dev.afterack.server.history.StoreSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The keys of the config file. Each method throws {@link BadInputException} for a wrong value. */
+final class ConfigFile {
+  private static final String DURATION = "a duration such as 500ms, 15s or 2m";
+  private static final String ADMIN_ADDRESS = "HOST:PORT, an http(s) URL or unix:PATH";
+  private static final String AUTH = "none, or {tokenFile: FILE}";
+
+  private final ConfigNode root;
+
+  private ConfigFile(ConfigNode root) {
+    this.root = root;
+  }
+
+  static ConfigFile read(@Nullable Path file, Map<String, String> environment) {
+    if (file == null) {
+      return new ConfigFile(ConfigNode.root(Path.of(""), new Placeholders(environment), null));
+    }
+    ConfigNode root = YamlFile.read(file, environment);
+    if (root.isMapping() && root.entries().containsKey("alerts")) {
+      throw root.get("alerts")
+          .error("this version sends no alerts (expected: no such key; alert on /metrics instead)");
+    }
+    return new ConfigFile(
+        root.withKeys(
+            "admin",
+            "targets",
+            "csds",
+            "listen",
+            "data",
+            "interval",
+            "grace",
+            "history",
+            "store",
+            "auth"));
+  }
+
+  Sources sources() {
+    return new Sources(
+        root.get("admin").items().stream().map(ConfigFile::target).toList(),
+        root.get("targets")
+            .path("the path of a targets file; addresses go under admin")
+            .orElse(null),
+        root.get("csds").items().stream()
+            .map(item -> item.required("HOST:PORT", Values::csdsAddress))
+            .toList());
+  }
+
+  Optional<ListenAddress> listen() {
+    return root.get("listen").optional("HOST:PORT", ListenAddress::parse);
+  }
+
+  Optional<Path> data() {
+    return root.get("data").path("a directory");
+  }
+
+  Optional<Duration> interval() {
+    return root.get("interval").optional(DURATION, Values::interval);
+  }
+
+  Optional<Duration> grace() {
+    return root.get("grace").optional(DURATION, Values::grace);
+  }
+
+  Optional<Duration> retention() {
+    ConfigNode history = root.get("history").withKeys("retention");
+    return history.get("retention").optional("a duration such as 7d", Values::retention);
+  }
+
+  StoreSettings store(Path dataDir, Duration retention) {
+    ConfigNode store =
+        root.get("store").secret().withKeys("url", "user", "passwordFile", "password");
+    if (store.entries().isEmpty()) {
+      return new StoreSettings(dataDir, null, null, null, retention);
+    }
+    return new StoreSettings(
+        dataDir,
+        store.get("url").required("a JDBC URL", ConfigFile::jdbcUrl),
+        store.get("user").optional("a user name", Function.identity()).orElse(null),
+        secret(store, "password").orElse(null),
+        retention);
+  }
+
+  Auth auth() {
+    ConfigNode auth = root.get("auth").secret();
+    if (auth.isAbsent()) {
+      return Auth.UNSET;
+    }
+    if (!auth.isMapping()) {
+      if (!auth.required(AUTH, String::strip).equalsIgnoreCase("none")) {
+        throw auth.wrong(AUTH);
+      }
+      return Auth.NONE;
+    }
+    String token =
+        secret(auth.withKeys("tokenFile", "token"), "token")
+            .orElseThrow(() -> auth.error("no token (expected: " + AUTH + ")"));
+    if (!token.matches("[ -~]+")) {
+      throw auth.error("the token cannot be sent in a header (expected: one line of ASCII)");
+    }
+    return Auth.bearer(token);
+  }
+
+  private static Target target(ConfigNode item) {
+    if (!item.isMapping()) {
+      return new Target(item.required(ADMIN_ADDRESS, AdminAddress::parse), Map.of());
+    }
+    item.withKeys("address", "labels");
+    Map<String, String> labels = new TreeMap<>();
+    item.get("labels")
+        .entries()
+        .forEach((name, value) -> labels.put(name, value.required("text", Function.identity())));
+    return new Target(item.get("address").required(ADMIN_ADDRESS, AdminAddress::parse), labels);
+  }
+
+  private static String jdbcUrl(String text) {
+    if (!text.startsWith("jdbc:")) {
+      throw new IllegalArgumentException("(expected: a URL that begins with jdbc:)");
+    }
+    return text;
+  }
+
+  /** The trimmed value of {@code KEY}, or the contents of the file that {@code KEYFile} names. */
+  private static Optional<String> secret(ConfigNode section, String key) {
+    ConfigNode inline = section.get(key);
+    ConfigNode named = section.get(key + "File");
+    if (!inline.isAbsent() && !named.isAbsent()) {
+      throw inline.error("given beside " + key + "File (expected: one of the two)");
+    }
+    Optional<String> value =
+        named
+            .path("a file")
+            .map(file -> contents(named, file))
+            .or(() -> inline.optional("text", Function.identity()))
+            .map(String::strip);
+    if (value.isPresent() && value.get().isEmpty()) {
+      throw (named.isAbsent() ? inline : named).error("it is empty (expected: a " + key + ")");
+    }
+    return value;
+  }
+
+  private static String contents(ConfigNode key, Path file) {
+    try {
+      return TextFiles.read(file);
+    } catch (IllegalArgumentException e) {
+      throw key.error(String.valueOf(e.getMessage()));
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package dev.afterack.server.config;
+
+import dev.afterack.collector.targets.Target;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where proxies are found and asked. */
+public record Sources(List<Target> admin, @Nullable Path targetsFile, List<String> csds) {
+  public boolean isEmpty() {
+    return admin.isEmpty() && targetsFile == null && csds.isEmpty();
+  }
+
+  /** Each kind of source that is named here replaces the same kind in the others. */
+  Sources over(Sources others) {
+    return new Sources(
+        admin.isEmpty() ? others.admin : admin,
+        targetsFile == null ? others.targetsFile : targetsFile,
+        csds.isEmpty() ? others.csds : csds);
+  }
+}

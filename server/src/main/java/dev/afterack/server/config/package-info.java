@@ -1,0 +1,5 @@
+/** Settings, from flags and the config file. */
+@NullMarked
+package dev.afterack.server.config;
+
+import org.jspecify.annotations.NullMarked;

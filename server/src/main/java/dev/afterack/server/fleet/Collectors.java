@@ -1,0 +1,52 @@
+package dev.afterack.server.fleet;
+
+import dev.afterack.collector.admin.AdminCollector;
+import dev.afterack.collector.admin.AdminWatch;
+import dev.afterack.collector.content.Contents;
+import dev.afterack.collector.csds.CsdsCollector;
+import dev.afterack.collector.csds.CsdsSnapshot;
+import dev.afterack.collector.csds.CsdsWatch;
+import dev.afterack.collector.targets.AdminAddress;
+import dev.afterack.model.HealthModel;
+import dev.afterack.model.evidence.AdminEvidence;
+import dev.afterack.model.evidence.Feed;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The real pollers. gRPC takes time and memory to load, so it is loaded only for a CSDS source. */
+final class Collectors implements Pollers, AutoCloseable {
+  private final Contents contents = new Contents();
+  private final Duration interval;
+  private final AdminCollector admin;
+  private @Nullable CsdsCollector csds;
+
+  Collectors(Vertx vertx, Duration interval) {
+    this.interval = interval;
+    this.admin = new AdminCollector(vertx, contents, interval, HealthModel.statFilter());
+  }
+
+  @Override
+  public Watch admin(AdminAddress address, Consumer<Feed<AdminEvidence>> onFeed) {
+    AdminWatch watch = admin.watch(address, onFeed);
+    return new Watch(watch::pollSoon, watch::close);
+  }
+
+  @Override
+  public synchronized Watch csds(String address, Consumer<Feed<CsdsSnapshot>> onFeed) {
+    if (csds == null) {
+      csds = new CsdsCollector(contents, interval);
+    }
+    CsdsWatch watch = csds.watch(address, onFeed);
+    return new Watch(watch::pollSoon, watch::close);
+  }
+
+  @Override
+  public synchronized void close() {
+    admin.close();
+    if (csds != null) {
+      csds.close();
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package dev.afterack.server.fleet;
+
+import dev.afterack.collector.targets.Target;
+import dev.afterack.model.HealthModel;
+import dev.afterack.model.Policy;
+import dev.afterack.server.config.Sources;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Polls the sources and keeps a {@link FleetView} current, until it is closed. */
+public final class Fleet implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Fleet.class);
+  private static final Duration LONGEST_TICK = Duration.ofSeconds(1);
+  private static final Duration STALL = Duration.ofMinutes(1);
+  private static final long STOP_SECONDS = 5;
+
+  private final ScheduledThreadPoolExecutor thread =
+      new ScheduledThreadPoolExecutor(1, Fleet::newThread, new ThreadPoolExecutor.DiscardPolicy());
+  private final Collectors collectors;
+  private final Tracker tracker;
+  private @Nullable TargetsFileSource targetsFile;
+  private volatile long progressNanos = System.nanoTime();
+
+  private Fleet(Vertx vertx, Policy policy, Journal journal, FleetView view) {
+    collectors = new Collectors(vertx, policy.interval());
+    tracker =
+        new Tracker(
+            policy,
+            collectors,
+            HealthModel::assess,
+            journal,
+            view,
+            this::submit,
+            InstantSource.system());
+  }
+
+  /**
+   * Starts polling. On return the view holds every target, though none need have answered.
+   *
+   * @throws dev.afterack.server.config.BadInputException if the targets file cannot be read
+   */
+  public static Fleet start(
+      Vertx vertx, Sources sources, Policy policy, Journal journal, FleetView view) {
+    List<Target> listed =
+        sources.targetsFile() == null ? List.of() : TargetsFileSource.read(sources.targetsFile());
+    Fleet fleet = new Fleet(vertx, policy, journal, view);
+    Tracker tracker = fleet.tracker;
+    try {
+      CompletableFuture.runAsync(
+              () -> tracker.start(both(sources.admin(), listed), sources.csds()), fleet.thread)
+          .join();
+      if (sources.targetsFile() != null) {
+        fleet.targetsFile =
+            new TargetsFileSource(
+                sources.targetsFile(),
+                policy.interval(),
+                targets -> fleet.submit(() -> tracker.setTargets(both(sources.admin(), targets))),
+                view,
+                journal);
+      }
+    } catch (RuntimeException e) {
+      fleet.close();
+      throw e;
+    }
+    long tick = Math.min(policy.interval().toMillis() / 2, LONGEST_TICK.toMillis());
+    var unused =
+        fleet.thread.scheduleWithFixedDelay(
+            () -> fleet.run(tracker::tick), tick, tick, TimeUnit.MILLISECONDS);
+    return fleet;
+  }
+
+  /** Reads these proxies and the control planes early, each at most once a second. */
+  public void pollSoon(Set<String> proxyIds) {
+    submit(() -> tracker.pollSoon(proxyIds));
+  }
+
+  /** Whether assessing has come to a halt, so that a restart would help. */
+  public boolean isStalled() {
+    return System.nanoTime() - progressNanos > STALL.toNanos();
+  }
+
+  @Override
+  public void close() {
+    if (targetsFile != null) {
+      targetsFile.close();
+    }
+    submit(tracker::stop);
+    thread.shutdown();
+    try {
+      if (!thread.awaitTermination(STOP_SECONDS, TimeUnit.SECONDS)) {
+        thread.shutdownNow();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    collectors.close();
+  }
+
+  private void submit(Runnable task) {
+    thread.execute(() -> run(task));
+  }
+
+  private void run(Runnable task) {
+    try {
+      task.run();
+      progressNanos = System.nanoTime();
+    } catch (RuntimeException | Error e) {
+      // The executor would swallow it, and end the ticks.
+      log.error("Failed to update the fleet", e);
+    }
+  }
+
+  private static List<Target> both(List<Target> first, List<Target> second) {
+    List<Target> all = new ArrayList<>(first);
+    all.addAll(second);
+    return all;
+  }
+
+  private static Thread newThread(Runnable work) {
+    Thread thread = new Thread(work, "afterack-fleet");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

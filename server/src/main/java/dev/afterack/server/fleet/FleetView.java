@@ -1,0 +1,88 @@
+package dev.afterack.server.fleet;
+
+import dev.afterack.model.Proxy;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The latest that is known of the fleet. Any thread may read it, and sees each change whole. */
+public final class FleetView {
+  private final Map<String, Watched> byKey = new HashMap<>();
+  private final Map<String, Watched> byId = new HashMap<>();
+  private final Map<String, SourceStatus> sharedSources = new TreeMap<>();
+  private @Nullable List<Watched> sorted;
+  private boolean joining;
+  private long revision;
+
+  /** Sorted by id. */
+  public synchronized List<Watched> all() {
+    if (sorted == null) {
+      sorted = byKey.values().stream().sorted(Comparator.comparing(Watched::id)).toList();
+    }
+    return sorted;
+  }
+
+  public List<Proxy> proxies() {
+    return all().stream().map(Watched::proxy).toList();
+  }
+
+  public synchronized @Nullable Watched find(String id) {
+    return byId.get(id);
+  }
+
+  public synchronized List<SourceStatus> sources() {
+    List<SourceStatus> sources = new ArrayList<>(sharedSources.values());
+    for (Watched watched : all()) {
+      if (watched.admin() != null) {
+        sources.add(watched.admin());
+      }
+    }
+    return sources;
+  }
+
+  /** Whether a control plane may have proxies that are not shown yet. */
+  public synchronized boolean isJoining() {
+    return joining;
+  }
+
+  /** Moves with every change. */
+  public synchronized long revision() {
+    return revision;
+  }
+
+  /** Shows a proxy, and in the same step hides the entry that stood in for it. */
+  public synchronized void put(String key, Watched watched, @Nullable String replacedKey) {
+    if (replacedKey != null) {
+      remove(replacedKey);
+    }
+    remove(key);
+    byKey.put(key, watched);
+    byId.put(watched.id(), watched);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Another entry may have taken the id over.
+  synchronized void remove(String key) {
+    Watched gone = byKey.remove(key);
+    if (gone != null && byId.get(gone.id()) == gone) {
+      byId.remove(gone.id());
+    }
+    sorted = null;
+    revision++;
+  }
+
+  /** Shows a source that is not one proxy's own. */
+  public synchronized void putSource(SourceStatus status) {
+    sharedSources.put(status.kind() + " " + status.address(), status);
+  }
+
+  public synchronized void setJoining(boolean stillJoining) {
+    if (joining != stillJoining) {
+      joining = stillJoining;
+      revision++;
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package dev.afterack.server.fleet;
+
+import dev.afterack.model.Keepsake;
+import dev.afterack.model.Outcome;
+import dev.afterack.model.Transition;
+import dev.afterack.server.history.StoredProxy;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Is told what happens in the fleet, and remembers it. By default it does neither. */
+public interface Journal {
+  Journal NONE = new Journal() {};
+
+  /** What an earlier run left, by source key. */
+  default Map<String, StoredProxy> load() {
+    return Map.of();
+  }
+
+  /** Called after every assessment. Completes when what is given would survive a crash. */
+  default CompletableFuture<Void> record(
+      String sourceKey, String proxyId, @Nullable Keepsake changed, List<Transition> transitions) {
+    return CompletableFuture.completedFuture(null);
+  }
+
+  default void forget(String sourceKey) {}
+
+  /** No proxy goes by this id any more. */
+  default void retired(String proxyId) {}
+
+  default void assessed(Outcome outcome) {}
+
+  /** A poll ended. */
+  default void polled(SourceStatus status) {}
+
+  /** A source began to fail, or answers again. */
+  default void sourceChanged(SourceStatus status) {}
+}

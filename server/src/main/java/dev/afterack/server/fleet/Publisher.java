@@ -1,0 +1,90 @@
+package dev.afterack.server.fleet;
+
+import dev.afterack.model.Keepsake;
+import dev.afterack.model.Outcome;
+import dev.afterack.model.Proxy;
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.Transition;
+import dev.afterack.model.Verdict;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+
+/** Stores each change and then shows it, so that what the API has said survives a crash. */
+final class Publisher {
+  /** A store in trouble delays the truth by no more than this. */
+  private static final long STORE_WAIT_MILLIS = 1_000;
+
+  private final FleetView view;
+  private final Journal journal;
+  private final Executor fleetThread;
+
+  Publisher(FleetView view, Journal journal, Executor fleetThread) {
+    this.view = view;
+    this.journal = journal;
+    this.fleetThread = fleetThread;
+  }
+
+  void publish(Member member, Outcome outcome) {
+    journal.assessed(outcome);
+    CompletableFuture<Void> ready =
+        CompletableFuture.allOf(member.published, store(member, outcome));
+    Watched watched =
+        new Watched(
+            new Proxy(member.id, member.labels(), outcome.assessment()),
+            member.admin == null ? null : member.admin.status(member.id));
+    String nodeId = member.identity.nodeId();
+    String standIn = member.admin == null || nodeId == null ? null : Member.keyOfNode(nodeId);
+    Runnable show =
+        () -> {
+          if (!member.gone) {
+            view.put(member.key, watched, standIn);
+          }
+        };
+    // A newcomer is shown at once: a gate must not pass for want of knowing it.
+    if (ready.isDone() || !member.shown) {
+      member.shown = true;
+      show.run();
+    } else {
+      member.published = ready.thenRunAsync(show, fleetThread);
+    }
+  }
+
+  /** Its admin target takes over, and hides it on being shown. */
+  void handOver(Member member) {
+    journal.forget(member.key);
+    journal.retired(member.id);
+  }
+
+  void withdraw(Member member, String why, Instant now) {
+    view.remove(member.key);
+    Verdict last = member.memory.keepsake().verdict();
+    if (last != null) {
+      Transition left =
+          new Transition(
+              now,
+              Transition.Kind.VERDICT,
+              ResourceKey.PROXY,
+              null,
+              last.word(),
+              null,
+              why,
+              null,
+              null);
+      var unused = journal.record(member.key, member.id, null, List.of(left));
+    }
+    handOver(member);
+  }
+
+  private CompletableFuture<Void> store(Member member, Outcome outcome) {
+    boolean changed = outcome.keepsakeChanged() || member.renamed;
+    member.renamed = false;
+    Keepsake keepsake = changed ? member.identity.addedTo(outcome.memory().keepsake()) : null;
+    return journal
+        .record(member.key, member.id, keepsake, outcome.transitions())
+        .exceptionally(reportedByTheStore -> null)
+        .completeOnTimeout(null, STORE_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+  }
+}

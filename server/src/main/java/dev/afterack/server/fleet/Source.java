@@ -1,0 +1,86 @@
+package dev.afterack.server.fleet;
+
+import dev.afterack.model.evidence.Feed;
+import dev.afterack.model.evidence.PollFailure;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One address that is being polled, with its latest answer and its limits on early polls. */
+final class Source<T> {
+  private static final Duration REQUESTED_POLL_GAP = Duration.ofSeconds(1);
+
+  private final SourceStatus.Kind kind;
+  private final String address;
+  private final Function<T, Instant> readAt;
+  private final PollBudget confirmations;
+  private final PollBudget requests = new PollBudget(1, REQUESTED_POLL_GAP);
+  private Pollers.Watch watch = new Pollers.Watch(() -> {}, () -> {});
+  private Feed<T> feed = Feed.awaited();
+
+  Source(
+      SourceStatus.Kind kind,
+      String address,
+      Function<T, Instant> readAt,
+      PollBudget confirmations) {
+    this.kind = kind;
+    this.address = address;
+    this.readAt = readAt;
+    this.confirmations = confirmations;
+  }
+
+  void polledBy(Pollers.Watch started) {
+    watch = started;
+  }
+
+  String address() {
+    return address;
+  }
+
+  Feed<T> feed() {
+    return feed;
+  }
+
+  boolean isAwaited() {
+    return feed.latest() == null && feed.failure() == null;
+  }
+
+  void accept(Feed<T> next, @Nullable String proxyId, Journal journal) {
+    boolean changed = (feed.failure() == null) != (next.failure() == null);
+    feed = next;
+    journal.polled(status(proxyId));
+    if (changed) {
+      journal.sourceChanged(status(proxyId));
+    }
+  }
+
+  /** Polls early for a second read, within the budget for that. */
+  void confirm(Instant now) {
+    if (feed.failure() == null && confirmations.take(now)) {
+      watch.pollSoon().run();
+    }
+  }
+
+  /** Polls early for a caller who waits. All callers share one budget. */
+  void request(Instant now) {
+    if (requests.take(now)) {
+      watch.pollSoon().run();
+    }
+  }
+
+  void close() {
+    watch.close().run();
+  }
+
+  SourceStatus status(@Nullable String proxyId) {
+    T latest = feed.latest();
+    PollFailure failure = feed.failure();
+    return new SourceStatus(
+        kind,
+        address,
+        proxyId,
+        failure == null ? null : failure.message(),
+        latest == null ? null : readAt.apply(latest));
+  }
+}

@@ -1,0 +1,268 @@
+package dev.afterack.server.fleet;
+
+import dev.afterack.collector.csds.CsdsSnapshot;
+import dev.afterack.collector.targets.Target;
+import dev.afterack.model.Assessment;
+import dev.afterack.model.Memory;
+import dev.afterack.model.Outcome;
+import dev.afterack.model.Policy;
+import dev.afterack.model.Verdict;
+import dev.afterack.model.evidence.AdminEvidence;
+import dev.afterack.model.evidence.Evidence;
+import dev.afterack.model.evidence.Feed;
+import dev.afterack.model.evidence.Intent;
+import dev.afterack.model.evidence.PollFailure;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.Executor;
+
+/**
+ * Turns feeds into assessments. Everything here runs on one thread, and a proxy waits in its queue
+ * at most once, so feeds that come faster than they can be assessed replace each other.
+ */
+final class Tracker {
+  private static final int CONFIRMATIONS_PER_PROXY = 2;
+  private static final int CONFIRMATIONS_PER_CONTROL_PLANE = 4;
+
+  /** The health model. */
+  interface Assessor {
+    Outcome assess(Memory memory, Evidence evidence, Policy policy, Instant now);
+  }
+
+  private final Policy policy;
+  private final Pollers pollers;
+  private final Assessor assessor;
+  private final Journal journal;
+  private final FleetView view;
+  private final Executor thread;
+  private final InstantSource clock;
+  private final Roster roster;
+  private final Publisher publisher;
+  private final List<Source<CsdsSnapshot>> controlPlanes = new ArrayList<>();
+  private boolean unsettled;
+
+  Tracker(
+      Policy policy,
+      Pollers pollers,
+      Assessor assessor,
+      Journal journal,
+      FleetView view,
+      Executor thread,
+      InstantSource clock) {
+    this.policy = policy;
+    this.pollers = pollers;
+    this.assessor = assessor;
+    this.journal = journal;
+    this.view = view;
+    this.thread = thread;
+    this.clock = clock;
+    this.roster = new Roster(policy, journal);
+    this.publisher = new Publisher(view, journal, thread);
+  }
+
+  /** On return every proxy is in the view, judged from what was stored about it. */
+  void start(List<Target> targets, List<String> csdsAddresses) {
+    csdsAddresses.stream().distinct().forEach(this::watchControlPlane);
+    if (!controlPlanes.isEmpty()) {
+      roster.restoreNodes();
+    }
+    setTargets(targets);
+  }
+
+  /** An address that is named twice is one target, with the labels of both. */
+  void setTargets(List<Target> targets) {
+    Map<String, Map<String, String>> labelsByKey = new LinkedHashMap<>();
+    for (Target target : targets) {
+      String key = target.address().toString();
+      Map<String, String> labels = labelsByKey.computeIfAbsent(key, unused -> new TreeMap<>());
+      target.labels().forEach(labels::putIfAbsent);
+      if (roster.get(key) == null) {
+        watchTarget(key, target);
+      }
+    }
+    List<Member> removed = new ArrayList<>();
+    for (Member member : List.copyOf(roster.members())) {
+      Map<String, String> labels = labelsByKey.get(member.key);
+      if (labels != null && !labels.equals(member.targetLabels)) {
+        member.targetLabels = labels;
+        enqueue(member);
+      } else if (labels == null && member.admin != null) {
+        member.admin.close();
+        roster.remove(member);
+        removed.add(member);
+      }
+    }
+    settle();
+    // Newcomers are shown first, so that no gate sees a fleet that lacks both old and new.
+    List.copyOf(roster.members()).stream().filter(member -> !member.shown).forEach(this::assess);
+    for (Member member : removed) {
+      publisher.withdraw(member, "No longer among the targets.", clock.instant());
+      String standIn = Member.keyOfNode(String.valueOf(member.identity.nodeId()));
+      if (roster.get(standIn) == null) {
+        view.remove(standIn);
+      }
+    }
+  }
+
+  /** Lets time pass for the proxies whose sources have gone quiet. */
+  void tick() {
+    Instant now = clock.instant();
+    if (!controlPlanes.isEmpty()) {
+      settle();
+    }
+    for (Member member : roster.members()) {
+      Assessment last = member.memory.assessment();
+      boolean expired =
+          last != null && last.verdict() != Verdict.UNKNOWN && now.isAfter(last.freshUntil());
+      if (expired
+          || Duration.between(member.assessedAt, now).abs().compareTo(policy.interval()) > 0) {
+        enqueue(member);
+      }
+    }
+  }
+
+  void pollSoon(Set<String> proxyIds) {
+    Instant now = clock.instant();
+    for (Member member : roster.members()) {
+      if (member.admin != null && proxyIds.contains(member.id)) {
+        member.admin.request(now);
+      }
+    }
+    controlPlanes.forEach(source -> source.request(now));
+  }
+
+  void stop() {
+    controlPlanes.forEach(Source::close);
+    for (Member member : roster.members()) {
+      member.gone = true;
+      if (member.admin != null) {
+        member.admin.close();
+      }
+    }
+  }
+
+  private void watchTarget(String key, Target target) {
+    PollBudget budget = new PollBudget(CONFIRMATIONS_PER_PROXY, policy.interval());
+    Source<AdminEvidence> source =
+        new Source<>(SourceStatus.Kind.ADMIN, key, AdminEvidence::readAt, budget);
+    Member member = Member.ofTarget(source);
+    roster.add(member);
+    source.polledBy(
+        pollers.admin(target.address(), feed -> thread.execute(() -> onAdmin(member, feed))));
+  }
+
+  private void watchControlPlane(String address) {
+    PollBudget budget = new PollBudget(CONFIRMATIONS_PER_CONTROL_PLANE, policy.interval());
+    Source<CsdsSnapshot> source =
+        new Source<>(SourceStatus.Kind.CSDS, address, CsdsSnapshot::readAt, budget);
+    controlPlanes.add(source);
+    view.putSource(source.status(null));
+    source.polledBy(pollers.csds(address, feed -> thread.execute(() -> onCsds(source, feed))));
+  }
+
+  private void onAdmin(Member member, Feed<AdminEvidence> feed) {
+    if (member.gone || member.admin == null) {
+      return;
+    }
+    unsettled |= member.admin.isAwaited();
+    member.admin.accept(feed, member.id, journal);
+    AdminEvidence latest = feed.latest();
+    if (latest != null) {
+      unsettled |=
+          member.identify(new Identity(latest.process().nodeId(), latest.process().nodeCluster()));
+    }
+    enqueue(member);
+  }
+
+  private void onCsds(Source<CsdsSnapshot> source, Feed<CsdsSnapshot> feed) {
+    source.accept(feed, null, journal);
+    roster.members().forEach(this::enqueue);
+    settle();
+    thread.execute(() -> view.putSource(source.status(null)));
+  }
+
+  private void settle() {
+    unsettled = false;
+    Instant now = clock.instant();
+    Roster.Changes changes = roster.settle(join(), now);
+    changes.claimed().forEach(publisher::handOver);
+    for (Member member : changes.left()) {
+      publisher.withdraw(member, "No control plane lists it any more.", now);
+    }
+    for (Member member : changes.touched()) {
+      if (member.shown) {
+        enqueue(member);
+      } else {
+        assess(member);
+      }
+    }
+    view.setJoining(roster.holdsBack() || controlPlanes.stream().anyMatch(Source::isAwaited));
+  }
+
+  private CsdsJoin join() {
+    return new CsdsJoin(controlPlanes.stream().map(Source::feed).toList(), policy.interval());
+  }
+
+  private void enqueue(Member member) {
+    if (member.queued) {
+      return;
+    }
+    member.queued = true;
+    thread.execute(
+        () -> {
+          try {
+            if (unsettled) {
+              settle();
+            }
+          } finally {
+            member.queued = false;
+          }
+          assess(member);
+        });
+  }
+
+  private void assess(Member member) {
+    if (member.gone) {
+      return;
+    }
+    Instant now = clock.instant();
+    Feed<Intent> csds = join().about(member.identity.nodeId());
+    Intent intent = csds.latest();
+    if (member.admin == null && intent != null && intent.connected()) {
+      member.identify(new Identity(member.identity.nodeId(), intent.nodeCluster()));
+    }
+    Evidence evidence =
+        Evidence.live(member.admin == null ? Feed.none() : member.admin.feed(), csds);
+    member.assessedAt = now;
+    Outcome outcome = assessOrGiveUp(member, evidence, now);
+    member.memory = outcome.memory();
+    publisher.publish(member, outcome);
+    if (outcome.assessment().wantsAnotherLook()) {
+      if (member.admin != null) {
+        member.admin.confirm(now);
+      }
+      controlPlanes.forEach(source -> source.confirm(now));
+    }
+  }
+
+  /** A fault of ours must make the proxy unknown, not leave its last verdict standing. */
+  private Outcome assessOrGiveUp(Member member, Evidence evidence, Instant now) {
+    try {
+      return assessor.assess(member.memory, evidence, policy, now);
+    } catch (RuntimeException | StackOverflowError e) {
+      StackTraceElement[] trace = e.getStackTrace();
+      String where = trace.length == 0 ? "" : " at " + trace[0];
+      String why = "Afterack failed to assess the answer (" + e.getClass().getName() + where + ")";
+      PollFailure failure = new PollFailure(PollFailure.Cause.BAD_ANSWER, why, now);
+      Evidence none = Evidence.live(Feed.<AdminEvidence>awaited().failed(failure), Feed.none());
+      return assessor.assess(Memory.restored(member.memory.keepsake()), none, policy, now);
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package dev.afterack.server.http;
+
+import dev.afterack.model.gates.GateAnswer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the requests that wait for a gate to pass. One thread serves them all. */
+final class GateWaits implements AutoCloseable {
+  static final int MAX_WAITING = 256;
+  private static final long ROUND_MILLIS = 100;
+
+  /** Time alone can change an answer, and a caller who still waits deserves another poll. */
+  private static final Duration REFRESH = Duration.ofMillis(500);
+
+  private static final class Waiter {
+    final GateRequest request;
+    final Instant arrivedAt = Instant.now();
+    final CompletableFuture<GateAnswer> answer = new CompletableFuture<>();
+    Instant refreshedAt = Instant.EPOCH;
+    long revisionSeen = -1;
+
+    Waiter(GateRequest request) {
+      this.request = request;
+    }
+  }
+
+  private final Backend backend;
+  private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
+  private final ScheduledThreadPoolExecutor thread =
+      new ScheduledThreadPoolExecutor(1, GateWaits::newThread);
+  private @Nullable ScheduledFuture<?> rounds;
+
+  GateWaits(Backend backend) {
+    this.backend = backend;
+  }
+
+  /** Completes when the gate passes or the time is up. Cancelling it frees the place. */
+  synchronized CompletableFuture<GateAnswer> hold(GateRequest request) {
+    waiters.removeIf(waiter -> waiter.answer.isDone());
+    if (waiters.size() >= MAX_WAITING) {
+      throw new HttpProblem(
+          429, MAX_WAITING + " requests are waiting already. Try again, or ask without wait.");
+    }
+    Waiter waiter = new Waiter(request);
+    waiters.add(waiter);
+    if (rounds == null) {
+      rounds = thread.scheduleWithFixedDelay(this::round, 0, ROUND_MILLIS, TimeUnit.MILLISECONDS);
+    }
+    return waiter.answer;
+  }
+
+  private void round() {
+    Set<String> toPoll = new HashSet<>();
+    boolean pollWanted = false;
+    for (Waiter waiter : waiters) {
+      try {
+        pollWanted |= !waiter.answer.isDone() && serve(waiter, toPoll);
+      } catch (RuntimeException e) {
+        waiter.answer.completeExceptionally(e);
+      }
+    }
+    if (pollWanted) {
+      backend.pollSoon(toPoll);
+    }
+    restIfIdle();
+  }
+
+  /** Returns whether the waiter wants a poll. */
+  private boolean serve(Waiter waiter, Set<String> toPoll) {
+    Instant now = Instant.now();
+    long revision = backend.view().revision();
+    boolean timeUp = !now.isBefore(waiter.arrivedAt.plus(waiter.request.gate().maxWait()));
+    boolean due = !now.isBefore(waiter.refreshedAt.plus(REFRESH));
+    if (!timeUp && !due && revision == waiter.revisionSeen) {
+      return false;
+    }
+    waiter.revisionSeen = revision;
+    GateAnswer answer = waiter.request.decide(backend.view(), now, waiter.arrivedAt);
+    if (answer.pass() || timeUp) {
+      waiter.answer.complete(answer);
+      return false;
+    }
+    if (due) {
+      waiter.refreshedAt = now;
+      if (answer.failures().isEmpty()) {
+        toPoll.addAll(waiter.request.asked(backend.view()));
+      }
+      answer.failures().forEach(failure -> toPoll.add(failure.proxy()));
+    }
+    return due;
+  }
+
+  private synchronized void restIfIdle() {
+    waiters.removeIf(waiter -> waiter.answer.isDone());
+    if (waiters.isEmpty() && rounds != null) {
+      rounds.cancel(false);
+      rounds = null;
+    }
+  }
+
+  @Override
+  public void close() {
+    thread.shutdownNow();
+    HttpProblem stopping = new HttpProblem(503, "Afterack is stopping.");
+    waiters.forEach(waiter -> waiter.answer.completeExceptionally(stopping));
+  }
+
+  private static Thread newThread(Runnable work) {
+    Thread thread = new Thread(work, "afterack-gates");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

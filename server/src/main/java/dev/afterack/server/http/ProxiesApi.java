@@ -1,0 +1,88 @@
+package dev.afterack.server.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.afterack.model.Finding;
+import dev.afterack.model.FindingCode;
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.Selector;
+import dev.afterack.model.Sync;
+import dev.afterack.model.Verdict;
+import dev.afterack.model.Word;
+import dev.afterack.server.fleet.FleetView;
+import dev.afterack.server.fleet.SourceStatus;
+import dev.afterack.server.fleet.Watched;
+import dev.afterack.server.json.ProxyJson;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** {@code /api/v1/proxies}. */
+record ProxiesApi(FleetView view) {
+  private static final List<Verdict> WORST_FIRST =
+      List.of(Verdict.FAILING, Verdict.UNKNOWN, Verdict.WARNING, Verdict.CONVERGING, Verdict.OK);
+
+  private enum Order implements Word {
+    ID,
+    VERDICT
+  }
+
+  JsonNode list(Query query) {
+    query.allow("verdict", "sync", "selector", "code", "resource", "q", "sort", "limit", "cursor");
+    Set<Verdict> verdicts = query.anyOf("verdict", Verdict.class);
+    Set<Sync> syncs = query.anyOf("sync", Sync.class);
+    Selector selector = query.selector();
+    Predicate<String> search = query.search();
+    Order order = query.one("sort", text -> Word.parse(Order.class, text)).orElse(Order.ID);
+    List<Watched> matching =
+        view.all().stream()
+            .filter(watched -> verdicts.contains(watched.assessment().verdict()))
+            .filter(watched -> syncs.contains(watched.assessment().sync()))
+            .filter(watched -> selector.matches(watched.proxy().labels()))
+            .filter(having(query))
+            .filter(watched -> mentions(watched, search))
+            .toList();
+    return Pages.of(query, matching, watched -> sortKey(watched, order), ProxyJson::proxy);
+  }
+
+  JsonNode one(Query query, String id) {
+    query.allow();
+    return ProxyJson.proxy(find(view, id));
+  }
+
+  static Watched find(FleetView view, String id) {
+    Watched watched = view.find(id);
+    if (watched == null) {
+      throw HttpProblem.notFound("No proxy has the id " + id + ". /api/v1/proxies lists them.");
+    }
+    return watched;
+  }
+
+  /** With a code, the resource is that finding's subject; alone, it may also just be there. */
+  private static Predicate<Watched> having(Query query) {
+    Set<FindingCode> codes = query.anyOf("code", FindingCode.class);
+    Optional<ResourceKey> resource = query.resource();
+    Predicate<Finding> wanted =
+        found ->
+            codes.contains(found.code()) && resource.map(found.resource()::equals).orElse(true);
+    Predicate<Watched> finds = watched -> watched.assessment().findings().stream().anyMatch(wanted);
+    return query.has("code")
+        ? finds
+        : finds.or(
+            w -> resource.isEmpty() || w.assessment().resources().containsKey(resource.get()));
+  }
+
+  private static boolean mentions(Watched watched, Predicate<String> search) {
+    SourceStatus admin = watched.admin();
+    return search.test(watched.id())
+        || (admin != null && search.test(admin.address()))
+        || watched.proxy().labels().entrySet().stream()
+            .anyMatch(label -> search.test(label.getKey() + "=" + label.getValue()));
+  }
+
+  private static String sortKey(Watched watched, Order order) {
+    return order == Order.ID
+        ? watched.id()
+        : WORST_FIRST.indexOf(watched.assessment().verdict()) + watched.id();
+  }
+}

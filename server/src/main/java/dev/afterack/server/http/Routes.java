@@ -1,0 +1,190 @@
+package dev.afterack.server.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.afterack.server.json.Json;
+import dev.afterack.server.metrics.Metrics;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
+import io.vertx.core.WorkerExecutor;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Every route, in the order in which they are tried. */
+final class Routes {
+  private static final Logger log = LoggerFactory.getLogger(Routes.class);
+  private static final String TEXT = "text/plain; charset=utf-8";
+  private static final String CONTENT_POLICY =
+      "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+
+  private final Router router;
+  private final Backend backend;
+  private final WorkerExecutor workers;
+
+  private Routes(Vertx vertx, Backend backend) {
+    this.router = Router.router(vertx);
+    this.backend = backend;
+    this.workers = vertx.createSharedWorkerExecutor("afterack-api", 2);
+  }
+
+  static Router create(Vertx vertx, Backend backend, Access access, GateWaits waits) {
+    Routes routes = new Routes(vertx, backend);
+    // Neither a long list nor a slow database may hold up a readiness probe.
+    WorkerExecutor gateWorkers = vertx.createSharedWorkerExecutor("afterack-gate", 2);
+    WorkerExecutor storeWorkers = vertx.createSharedWorkerExecutor("afterack-history", 2);
+    GatesApi gates = new GatesApi(backend.view(), waits, gateWorkers);
+
+    routes.always(Routes::addHeaders);
+    routes.always(access::requireLocalName);
+    routes.always(Routes::requireRead);
+    routes.on("/-/healthy", (context, path) -> routes.healthy(context));
+    routes.on("/-/ready", (context, path) -> routes.ready(context));
+    routes.on(
+        "/gates/(readiness)",
+        (context, path) -> gates.answer(context, path.get(0), access.trusts(context.request())));
+    Dashboard dashboard = new Dashboard(routes.workers);
+    routes.on(Dashboard.PATHS, (context, path) -> dashboard.serve(context));
+
+    routes.always(access::requireToken);
+    routes.on("/gates/([^/]+)", (context, path) -> gates.answer(context, path.get(0), true));
+    routes.on(
+        "/metrics",
+        (context, path) -> reply(context, routes.workers, Metrics.CONTENT_TYPE, backend::metrics));
+    routes.addApi(storeWorkers);
+    routes.always(Routes::refuseUnknown);
+    routes.router.route().useNormalizedPath(false).failureHandler(Routes::explain);
+    return routes.router;
+  }
+
+  private void addApi(WorkerExecutor storeWorkers) {
+    OverviewApi overview = new OverviewApi(backend);
+    ProxiesApi proxies = new ProxiesApi(backend.view());
+    ResourcesApi resources = new ResourcesApi(backend.view());
+    HistoryApi history = new HistoryApi(backend);
+    api("summary", workers, (query, path) -> overview.summary(query));
+    api("problems", workers, (query, path) -> overview.problems(query));
+    api("sources", workers, (query, path) -> overview.sources(query));
+    api("proxies", workers, (query, path) -> proxies.list(query));
+    api("proxies/([^/]+)", workers, (query, path) -> proxies.one(query, path.get(0)));
+    api(
+        "proxies/([^/]+)/resources",
+        workers,
+        (query, path) -> resources.ofProxy(query, path.get(0)));
+    api(
+        "proxies/([^/]+)/resources/([^/]+)/(.+)",
+        workers,
+        (query, path) -> resources.onProxy(query, path.get(0), path.get(1), path.get(2)));
+    api(
+        "resources/([^/]+)/(.+)",
+        workers,
+        (query, path) -> resources.acrossFleet(query, path.get(0), path.get(1)));
+    api("history", storeWorkers, (query, path) -> history.list(query));
+  }
+
+  private void api(
+      String route, WorkerExecutor on, BiFunction<Query, List<String>, JsonNode> body) {
+    on(
+        "/api/v1/" + route,
+        (context, path) -> {
+          Query query = new Query(context.request().query());
+          reply(context, on, Replies.JSON, () -> Json.compact(body.apply(query, path)) + "\n");
+        });
+  }
+
+  /** Matches the path as it was sent. Normalising it would change ids such as {@code ..}. */
+  private void on(String regex, BiConsumer<RoutingContext, List<String>> handler) {
+    Pattern pattern = Pattern.compile(regex);
+    always(
+        context -> {
+          Matcher path = pattern.matcher(context.request().path());
+          if (!path.matches()) {
+            context.next();
+            return;
+          }
+          List<String> segments = new ArrayList<>();
+          for (int i = 1; i <= path.groupCount(); i++) {
+            segments.add(Query.decodeSegment(path.group(i)));
+          }
+          handler.accept(context, segments);
+        });
+  }
+
+  private void always(Handler<RoutingContext> handler) {
+    router.route().useNormalizedPath(false).handler(handler);
+  }
+
+  private static void reply(
+      RoutingContext context, WorkerExecutor on, String contentType, Callable<String> body) {
+    on.executeBlocking(() -> context.response().closed() ? "" : body.call(), false)
+        .onSuccess(text -> Replies.text(context.response(), 200, contentType, text))
+        .onFailure(context::fail);
+  }
+
+  private void healthy(RoutingContext context) {
+    if (backend.isStalled()) {
+      throw new HttpProblem(503, "Afterack has stopped assessing proxies.");
+    }
+    Replies.text(context.response(), 200, TEXT, "Afterack is healthy.\n");
+  }
+
+  /** Gates work without the store, so its trouble must not take this service out of rotation. */
+  private void ready(RoutingContext context) {
+    String history = backend.storeTrouble() == null ? "" : " History is not being written.";
+    Replies.text(context.response(), 200, TEXT, "Afterack is ready." + history + "\n");
+  }
+
+  private static void addHeaders(RoutingContext context) {
+    context
+        .response()
+        .putHeader("Content-Security-Policy", CONTENT_POLICY)
+        .putHeader("X-Content-Type-Options", "nosniff")
+        .putHeader("Referrer-Policy", "no-referrer");
+    context.next();
+  }
+
+  private static void requireRead(RoutingContext context) {
+    HttpMethod method = context.request().method();
+    if (!method.equals(HttpMethod.GET) && !method.equals(HttpMethod.HEAD)) {
+      context.response().putHeader("Allow", "GET, HEAD");
+      throw new HttpProblem(405, method + " (expected: GET or HEAD)");
+    }
+    context.next();
+  }
+
+  private static void refuseUnknown(RoutingContext context) {
+    throw HttpProblem.notFound(
+        "Nothing is at "
+            + context.request().path()
+            + ". Start at /api/v1/summary; a slash in an id is written %2F.");
+  }
+
+  private static void explain(RoutingContext context) {
+    HttpServerResponse response = context.response();
+    if (response.closed()) {
+      return;
+    }
+    if (context.failure() instanceof HttpProblem problem) {
+      if (problem.status() == 401) {
+        response.putHeader("WWW-Authenticate", "Bearer realm=\"afterack\"");
+      } else if (problem.status() == 429) {
+        response.putHeader("Retry-After", "1");
+      }
+      Replies.problem(response, problem.status(), String.valueOf(problem.getMessage()));
+    } else if (context.statusCode() >= 400 && context.statusCode() < 500) {
+      Replies.problem(response, context.statusCode(), "The request is malformed.");
+    } else {
+      log.error("Failed to answer {}", context.request().path(), context.failure());
+      Replies.problem(response, 500, "Afterack failed to answer. Its log has the cause.");
+    }
+  }
+}

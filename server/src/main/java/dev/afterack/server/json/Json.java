@@ -1,0 +1,76 @@
+package dev.afterack.server.json;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import dev.afterack.model.Word;
+import dev.afterack.model.content.Content;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Builds JSON field by field. Nothing is serialised by reflection, so nothing leaks by it. */
+public final class Json {
+  private static final ObjectMapper MAPPER = new ObjectMapper();
+  private static final DateTimeFormatter MILLISECONDS =
+      new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
+
+  private Json() {}
+
+  public static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+
+  public static <T> ArrayNode array(Collection<T> items, Function<T, JsonNode> shape) {
+    ArrayNode array = JsonNodeFactory.instance.arrayNode(items.size());
+    items.forEach(item -> array.add(shape.apply(item)));
+    return array;
+  }
+
+  /** Always of one length, so that times also compare as text. */
+  public static @Nullable String time(@Nullable Instant instant) {
+    return instant == null ? null : MILLISECONDS.format(instant);
+  }
+
+  /** How many items have each word, zeros included. */
+  public static <T> ObjectNode counts(Word[] words, Collection<T> items, Function<T, Word> wordOf) {
+    ObjectNode counts = object();
+    for (Word word : words) {
+      counts.put(word.word(), items.stream().filter(i -> wordOf.apply(i).equals(word)).count());
+    }
+    return counts;
+  }
+
+  /** The redacted contents, spelled by the model, which leaves its fingerprints out. */
+  public static JsonNode contents(@Nullable Content content) {
+    return content == null
+        ? JsonNodeFactory.instance.nullNode()
+        : JsonNodeFactory.instance.rawValueNode(new RawValue(content.toString()));
+  }
+
+  public static String compact(JsonNode json) {
+    return write(json, false);
+  }
+
+  public static String indented(JsonNode json) {
+    return write(json, true);
+  }
+
+  private static String write(JsonNode json, boolean indent) {
+    try {
+      return (indent ? MAPPER.writerWithDefaultPrettyPrinter() : MAPPER.writer())
+          .writeValueAsString(json);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,13 @@
+<configuration>
+  <statusListener class="ch.qos.logback.core.status.NopStatusListener"/>
+  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder class="ch.qos.logback.core.encoder.LayoutWrappingEncoder">
+      <layout class="dev.afterack.server.cli.LogLine"/>
+    </encoder>
+  </appender>
+  <logger name="dev.afterack" level="INFO"/>
+  <root level="WARN">
+    <appender-ref ref="stderr"/>
+  </root>
+</configuration>

@@ -1,0 +1,81 @@
+package dev.afterack.server.http;
+
+import static dev.afterack.server.Samples.failing;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.afterack.server.config.Auth;
+import dev.afterack.server.http.FakeService.Reply;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class AccessTest {
+  private static final String TOKEN = "Authorization: Bearer sesame";
+
+  @Test
+  void aTokenGuardsAllThatTellsOfTheFleet() {
+    try (FakeService service = new FakeService(Auth.bearer("sesame"))) {
+      service.show(failing("shop-1"));
+      for (String path :
+          List.of(
+              "/api/v1/summary",
+              "/api/v1/resources/secret/tls.js",
+              "/metrics",
+              "/gates/traffic",
+              "/gates/readiness?proxy=shop-1&wait=1ms",
+              "/-/healthy/../../metrics")) {
+        assertThat(service.get(path).status()).as(path).isEqualTo(401);
+        assertThat(service.get(path, TOKEN + "!").headers()).as(path).contains("WWW-Authenticate");
+        assertThat(service.get(path, TOKEN).status()).as(path).isNotEqualTo(401);
+      }
+      assertThat(service.get("/-/healthy").status()).isEqualTo(200);
+      assertThat(service.get("/-/ready").status()).isEqualTo(200);
+      assertThat(service.get("/probe.css").status()).isEqualTo(200);
+    }
+  }
+
+  @Test
+  void readinessWithoutTheTokenSaysOnlyPassOrFail() {
+    try (FakeService service = new FakeService(Auth.bearer("sesame"))) {
+      service.show(failing("shop-1"));
+
+      assertThat(service.get("/gates/readiness?proxy=shop-1").status()).isEqualTo(200);
+      Reply open = service.get("/gates/readiness?proxy=nobody");
+      assertThat(open.status()).isEqualTo(503);
+      assertThat(open.body()).contains("\"status\":\"fail\"").doesNotContain("nobody");
+      assertThat(service.get("/gates/readiness?proxy=nobody", TOKEN).body()).contains("unknown");
+    }
+  }
+
+  @Test
+  void withoutAuthOnlyLocalNamesAreAnswered() {
+    try (FakeService unset = new FakeService(Auth.UNSET);
+        FakeService none = new FakeService(Auth.NONE)) {
+      for (String host : List.of("localhost", "127.0.0.1:9480", "[::1]:9480")) {
+        assertThat(unset.get("/metrics", "Host: " + host).status()).as(host).isEqualTo(200);
+      }
+      for (String host : List.of("example.test", "localhost.example.test", "127.0.0.1.test")) {
+        assertThat(unset.get("/metrics", "Host: " + host).status()).as(host).isEqualTo(403);
+        assertThat(none.get("/metrics", "Host: " + host).status()).as(host).isEqualTo(200);
+      }
+    }
+  }
+
+  @Test
+  void staticFilesComeCompressedUnderAStrictPolicyAndFromOneDirectory() {
+    try (FakeService service = new FakeService(Auth.UNSET)) {
+      assertThat(service.get("/probe.css", "Accept-Encoding: gzip").headers())
+          .contains("text/css", "default-src 'self'", "nosniff", "gzip");
+      assertThat(service.get("/../webui/probe.css").status()).isEqualTo(404);
+      assertThat(service.get("/%2e%2e/webui/probe.css").status()).isEqualTo(404);
+    }
+  }
+
+  @Test
+  void onlyReadsOfABoundedSizeAreAnswered() {
+    try (FakeService service = new FakeService(Auth.UNSET)) {
+      assertThat(FakeService.read(service.send("POST", "/metrics")).status()).isEqualTo(405);
+      assertThat(FakeService.read(service.send("HEAD", "/metrics")).body()).isEmpty();
+      assertThat(service.get("/metrics?" + "x".repeat(16_400)).status()).isEqualTo(414);
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.afterack.server.http;
+
+import static dev.afterack.server.Samples.failing;
+import static dev.afterack.server.Samples.healthy;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.afterack.model.Proxy;
+import dev.afterack.server.config.Auth;
+import dev.afterack.server.fleet.SourceStatus;
+import dev.afterack.server.fleet.Watched;
+import dev.afterack.server.http.FakeService.Reply;
+import java.io.IOException;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class GatesApiTest {
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+  @AutoClose private final FakeService service = new FakeService(Auth.UNSET);
+
+  private int status(String query) {
+    return service.get("/gates/traffic?" + query).status();
+  }
+
+  @Test
+  void answersWithAStatusCodeAndEveryField() {
+    service.show(healthy("cart-1"), failing("shop-1"));
+
+    Reply refused = service.get("/gates/traffic");
+    assertThat(refused.status()).isEqualTo(503);
+    assertThat(refused.json().at("/failures/0/proxy").asText()).isEqualTo("shop-1");
+    Reply passed = service.get("/gates/traffic?proxy=cart-1");
+    assertThat(passed.status()).isEqualTo(200);
+    assertThat(FakeService.fieldsOf(passed.json()))
+        .isEqualTo("pass status reason passed total failures evidenceAt passesAt");
+    assertThat(status("always200=true")).isEqualTo(200);
+    assertThat(status("min=50%")).isEqualTo(200);
+    assertThat(status("proxy=nobody")).isEqualTo(503);
+    assertThat(status("wait=11m")).isEqualTo(400);
+    assertThat(status("Proxy=cart-1")).isEqualTo(400);
+    assertThat(service.get("/gates/trafic").body()).contains("did you mean traffic?");
+  }
+
+  @Test
+  void doesNotPassWhileProxiesMayBeMissing() {
+    service.show(healthy("cart-1"));
+    service.view().setJoining(true);
+
+    assertThat(service.get("/gates/traffic").json().get("status").asText()).isEqualTo("unknown");
+    assertThat(service.get("/gates/readiness").status()).isEqualTo(200);
+    assertThat(status("proxy=cart-1")).isEqualTo(200);
+  }
+
+  @Test
+  void aSelectorOnTheClusterWaitsForTargetsThatHaveNotNamedTheirs() {
+    Watched seen = healthy("cart-1");
+    service.show(
+        new Watched(
+            new Proxy("cart-1", Map.of("cluster", "cart", "app", "cart"), seen.assessment()),
+            seen.admin()),
+        new Watched(
+            healthy("new").proxy(),
+            new SourceStatus(SourceStatus.Kind.ADMIN, "new", "new", null, null)));
+
+    assertThat(status("selector=cluster=cart")).isEqualTo(503);
+    assertThat(status("selector=app=cart")).isEqualTo(200);
+  }
+
+  @Test
+  void aWaitPassesOnAReadThatBeganAfterIt() {
+    service.show(healthy("cart-1"), healthy("shop-1"));
+    assertThat(status("proxy=shop-1&wait=200ms")).as("only an earlier read").isEqualTo(503);
+    service.polled.clear();
+
+    Socket waiting = service.send("GET", "/gates/traffic?proxy=cart-1&wait=1m");
+    await().atMost(PATIENCE).until(() -> service.polled.contains("cart-1"));
+    service.show(healthy("cart-1"));
+
+    assertThat(FakeService.read(waiting).status()).isEqualTo(200);
+  }
+
+  @Test
+  void waitsAreLimitedInNumberAndFreedWhenTheClientLeaves() throws IOException {
+    List<Socket> waiting = new ArrayList<>();
+    for (int i = 0; i < GateWaits.MAX_WAITING; i++) {
+      service.show(failing("shop-" + i));
+      waiting.add(service.send("GET", "/gates/traffic?wait=2m&proxy=shop-" + i));
+    }
+    await().atMost(PATIENCE).until(() -> service.polled.size() == GateWaits.MAX_WAITING);
+    assertThat(status("wait=1ms")).isEqualTo(429);
+    assertThat(status("")).isEqualTo(503);
+
+    for (Socket socket : waiting) {
+      socket.close();
+    }
+    await().atMost(PATIENCE).until(() -> status("wait=1ms") == 503);
+  }
+}
