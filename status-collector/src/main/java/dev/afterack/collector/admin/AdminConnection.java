@@ -61,13 +61,10 @@ final class AdminConnection {
     if (socketPath != null) {
       options.setServer(SocketAddress.domainSocketAddress(socketPath));
     }
-    return Future.succeededFuture()
-        .compose(unused -> transport.client().connect(options))
-        .map(this::adopt);
+    return Future.succeededFuture().compose(unused -> transport.client().connect(options));
   }
 
-  private HttpClientConnection adopt(HttpClientConnection opened) {
-    drop();
+  private void adopt(HttpClientConnection opened) {
     socket = opened;
     // The request in flight hears of every error too.
     opened.exceptionHandler(error -> {});
@@ -80,10 +77,13 @@ final class AdminConnection {
     if (closed) {
       drop();
     }
-    return opened;
   }
 
+  /** Sends a request, and keeps the connection for the next. */
   Future<HttpClientResponse> request(HttpClientConnection open, String path) {
+    if (!open.equals(socket)) {
+      adopt(open);
+    }
     RequestOptions options =
         new RequestOptions()
             .setMethod(HttpMethod.GET)

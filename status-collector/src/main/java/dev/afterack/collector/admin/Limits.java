@@ -11,7 +11,7 @@ import java.time.Duration;
  */
 record Limits(Duration timeout, long maxBytes) {
   static final Limits DEFAULT = new Limits(Duration.ofSeconds(10), 256L << 20);
-  static final int BYTES_PER_EXTRA_SECOND = 1 << 20;
+  static final int BYTES_PER_EXTRA_SECOND = 256 << 10;
 
   Duration allowedFor(long bytesSoFar) {
     return timeout.plusMillis(bytesSoFar * 1000 / BYTES_PER_EXTRA_SECOND);

@@ -4,6 +4,7 @@ import com.google.common.cache.Cache;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import com.google.common.hash.HashCode;
+import dev.afterack.model.content.Struct;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.Host;
 import java.util.HashMap;
@@ -47,7 +48,9 @@ final class HostsParser extends JsonAnswer<Map<String, List<Host>>> {
   }
 
   private static Host host(Json status) {
-    Value host = status.tree();
+    Value tree = status.tree();
+    // Tools that save this page may respell its fields.
+    Value host = tree.has("healthStatus") ? inSnakeCase(tree) : tree;
     Value health = host.get("health_status");
     Map<String, Long> counters = new HashMap<>();
     for (Value stat : host.get("stats").items()) {
@@ -63,6 +66,15 @@ final class HostsParser extends JsonAnswer<Map<String, List<Host>>> {
         counters.getOrDefault("cx_connect_fail", 0L),
         counters.getOrDefault("cx_total", 0L),
         counters.getOrDefault("rq_success", 0L));
+  }
+
+  private static Value inSnakeCase(Value value) {
+    if (!(value instanceof Struct struct)) {
+      return value;
+    }
+    Map<String, Value> fields = new HashMap<>();
+    struct.forEach((name, field) -> fields.put(JsonSplitter.snakeCase(name), inSnakeCase(field)));
+    return Struct.of(fields);
   }
 
   @Override

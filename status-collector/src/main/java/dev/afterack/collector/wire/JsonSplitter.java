@@ -11,6 +11,7 @@ import java.util.Arrays;
 final class JsonSplitter {
   static final int MAX_NESTING = 256;
   static final int MAX_PIECE_MIB = 64;
+  static final int MAX_PIECES = 1_000_000;
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
   /** Takes the pieces. Field names come in snake_case. */
@@ -51,6 +52,7 @@ final class JsonSplitter {
   private String root = "";
   private String field = "";
   private long position;
+  private int count;
 
   private Token token = Token.NONE;
   private boolean keeping;
@@ -155,6 +157,9 @@ final class JsonSplitter {
         pieces.rootField(root);
       }
     } else if (keeping) {
+      if (++count > MAX_PIECES) {
+        throw new MalformedAnswerException("it has more than " + MAX_PIECES + " entries");
+      }
       pieces.accept(field, takeHeld());
     }
     expect = token == Token.KEY ? Expect.COLON : Expect.COMMA_OR_END;
@@ -231,7 +236,7 @@ final class JsonSplitter {
     return b == ' ' || b == '\n' || b == '\r' || b == '\t';
   }
 
-  private static String snakeCase(String key) {
+  static String snakeCase(String key) {
     for (int i = 0; i < key.length(); i++) {
       if (Character.isUpperCase(key.charAt(i))) {
         return CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, key);

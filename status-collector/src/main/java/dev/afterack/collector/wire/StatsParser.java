@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the text form of {@code /stats}, which costs Envoy less than the JSON form. */
 final class StatsParser extends LineAnswer<StatValues> {
+  private static final int MAX_STATS = 1_000_000;
   private static final Interner<String> STRINGS = Interners.newWeakInterner();
 
   private final Predicate<String> wanted;
@@ -33,6 +34,9 @@ final class StatsParser extends LineAnswer<StatValues> {
 
   @Override
   void take(String line) {
+    if (numbers.size() + texts.size() > MAX_STATS) {
+      throw new MalformedAnswerException("it has more than " + MAX_STATS + " stats");
+    }
     if (openTextName != null) {
       continueText(openTextName, "\n" + line);
       return;
