@@ -1,5 +1,6 @@
 package dev.afterack.collector.content;
 
+import com.google.common.base.Strings;
 import dev.afterack.model.content.Struct;
 import dev.afterack.model.content.Value;
 import java.util.ArrayList;
@@ -25,7 +26,9 @@ final class EndpointSets {
   static Value normalise(Value assignment) {
     Map<Value, List<Value>> hostsByLocality = new LinkedHashMap<>();
     for (Value group : assignment.get(LOCALITIES).items()) {
-      Value locality = withoutEmpty(Structs.without(group, HOSTS), "locality");
+      Value locality =
+          withoutDefault(
+              withoutEmpty(Structs.without(group, HOSTS), "locality"), "load_balancing_weight", 0);
       hostsByLocality
           .computeIfAbsent(locality, unused -> new ArrayList<>())
           .addAll(group.get(HOSTS).items());
@@ -34,7 +37,7 @@ final class EndpointSets {
     hostsByLocality.forEach(
         (locality, hosts) -> {
           if (!hosts.isEmpty() || locality.has("leds_cluster_locality_config")) {
-            String priority = Long.toString((1L << 32) * 10 + locality.get("priority").numberOr(0));
+            String priority = Strings.padStart(locality.get("priority").text(), 10, '0');
             Value group = Structs.with(locality, HOSTS, hosts(hosts));
             localities.add(new Keyed(priority + locality.get("locality") + locality, group));
           }

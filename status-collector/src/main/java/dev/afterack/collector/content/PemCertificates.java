@@ -17,9 +17,10 @@ import java.util.regex.Pattern;
 
 /** Takes the public facts from the certificates in a PEM text, whatever lies between them. */
 final class PemCertificates {
+  private static final Pattern BEGIN =
+      Pattern.compile("-----BEGIN (?:TRUSTED |X509 )?CERTIFICATE-----");
   private static final Pattern BLOCK =
-      Pattern.compile(
-          "-----BEGIN (?:TRUSTED |X509 )?CERTIFICATE-----([A-Za-z0-9+/=\\s]++)-----END ");
+      Pattern.compile(BEGIN.pattern() + "([A-Za-z0-9+/=\\s]++)-----END ");
 
   /** The tags of email, DNS, URI and IP names in RFC 5280. */
   private static final Set<Integer> NAME_KINDS = Set.of(1, 2, 6, 7);
@@ -34,6 +35,10 @@ final class PemCertificates {
             .flatMap(block -> parse(block.group(1)).stream())
             .map(Certificate::toValue)
             .toList());
+  }
+
+  static long blocksBegunIn(String pem) {
+    return BEGIN.matcher(pem).results().count();
   }
 
   private static Optional<Certificate> parse(String base64) {

@@ -23,9 +23,18 @@ public final class Redaction {
   /** Scrubs an error text that may quote resources, whole or in part, and bounds its length. */
   public static String ofText(String text) {
     String scrubbed = TextRedaction.of(head(text, MAX_SCANNED_LENGTH));
-    return text.length() <= MAX_SCANNED_LENGTH && scrubbed.length() <= MAX_TEXT_LENGTH
-        ? scrubbed
-        : head(scrubbed, MAX_TEXT_LENGTH - CUT.length()) + CUT;
+    if (text.length() > MAX_SCANNED_LENGTH) {
+      return head(scrubbed, MAX_TEXT_LENGTH - CUT.length()) + CUT;
+    }
+    if (scrubbed.length() <= MAX_TEXT_LENGTH) {
+      return scrubbed;
+    }
+    // Envoy names the resource first, and gives the reason after quoting it.
+    int kept = (MAX_TEXT_LENGTH - CUT.length()) / 2;
+    int tail = scrubbed.length() - kept;
+    return head(scrubbed, kept)
+        + CUT
+        + scrubbed.substring(Character.isLowSurrogate(scrubbed.charAt(tail)) ? tail + 1 : tail);
   }
 
   private static String head(String text, int length) {

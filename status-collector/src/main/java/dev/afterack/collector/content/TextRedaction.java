@@ -26,7 +26,7 @@ final class TextRedaction {
   private static final List<Pattern> QUOTING_SENTENCES =
       List.of(
           Pattern.compile("(?<=\\[string \").*?(?=\"]:\\d|$)", Pattern.MULTILINE),
-          Pattern.compile("(?<= near ').*(?=')|(?<= near ').+"),
+          Pattern.compile("(?<= near ').+?(?='\\n|'?\\z)", Pattern.DOTALL),
           Pattern.compile(
               "(?<=Incorrect configuration: ).*?(?=\\. Couldn't find valid command|\\z)",
               Pattern.DOTALL));
@@ -124,7 +124,10 @@ final class TextRedaction {
     } else if (first == '"') {
       // Without its surroundings a "value" may be a header's or a packed Any, and a numbered field
       // may be anything.
-      boolean opaque = name.equals("value") || (!json && Character.isDigit(name.charAt(0)));
+      boolean opaque =
+          name.equals("value")
+              || field.name().equals("value")
+              || (!json && Character.isDigit(name.charAt(0)));
       string(scope.hidesScalars() || field.own() == Scope.HIDDEN || opaque);
     } else if (scope.hidesScalars() && open.size() > 1) {
       number();

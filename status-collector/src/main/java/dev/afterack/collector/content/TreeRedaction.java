@@ -125,7 +125,11 @@ final class TreeRedaction {
           }
           String pem = new String(bytes(value, encoded), ISO_8859_1);
           if (!pem.equals(PLACEHOLDER)) {
-            changes.put(Value.CERTIFICATES, PemCertificates.in(pem));
+            Value certificates = PemCertificates.in(pem);
+            changes.put(Value.CERTIFICATES, certificates);
+            if (certificates.items().size() < PemCertificates.blocksBegunIn(pem)) {
+              changes.put(Value.UNDECODED, new Value.Flag(true));
+            }
           }
           if (pem.contains(PLACEHOLDER)) {
             // The sender took a stray key out, so these are not the bytes that the proxy has.

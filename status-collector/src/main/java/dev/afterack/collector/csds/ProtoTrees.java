@@ -1,5 +1,8 @@
 package dev.afterack.collector.csds;
 
+import static dev.afterack.model.content.Value.Redacted.PLACEHOLDER;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.google.common.hash.Hashing;
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
@@ -34,6 +37,11 @@ import org.jspecify.annotations.Nullable;
 final class ProtoTrees {
   /** Beside {@link Value#UNDECODED}: the fingerprint of the bytes that could not be decoded. */
   static final String UNKNOWN_BYTES = "@unknown";
+
+  /**
+   * Holds a TypedStruct's JSON where it is not in Envoy's spelling, out of the way of comparison.
+   */
+  static final String AS_SENT = "@as_sent";
 
   // The parser's own limit starts anew inside each Any.
   private static final int MAX_DEPTH = 150;
@@ -70,36 +78,47 @@ final class ProtoTrees {
 
   private static Map<String, Value> fields(Message message, int depth) {
     Map<String, Value> fields = new HashMap<>();
-    message
-        .getAllFields()
-        .forEach(
-            (field, value) -> {
-              fields.put(field.getName(), field(field, value, depth + 1));
-              if (hasUnknownEnum(value)) {
-                fields.put(Value.UNDECODED, TRUE);
-              }
-            });
+    Message.Builder unreadable = null;
+    for (Map.Entry<FieldDescriptor, Object> set : message.getAllFields().entrySet()) {
+      if (isReadable(set.getValue())) {
+        fields.put(set.getKey().getName(), field(set.getKey(), set.getValue(), depth + 1));
+      } else {
+        unreadable = unreadable == null ? message.newBuilderForType() : unreadable;
+        unreadable.setField(set.getKey(), set.getValue());
+      }
+    }
     if (TypedStructs.isOne(message) && fields.containsKey("value")) {
       Message typed = TypedStructs.unpack(message);
       if (typed != null && !isWellKnown(typed)) {
         fields.put("value", message(typed, depth + 1));
       } else if (TypedStructs.mayBeRespelled(message)) {
-        Map<String, Value> asSent = new HashMap<>(Map.of(Value.UNDECODED, TRUE));
-        if (fields.get("value") instanceof Struct json) {
-          json.forEach(asSent::putIfAbsent);
-        }
-        fields.put("value", Struct.of(asSent));
+        fields.compute(
+            "value", (name, json) -> Struct.of(Map.of(Value.UNDECODED, TRUE, AS_SENT, json)));
       }
     }
-    return message.getUnknownFields().isEmpty()
-        ? fields
-        : undecoded(fields, message.getUnknownFields().toByteString());
+    ByteString unknown = message.getUnknownFields().toByteString();
+    if (unreadable != null) {
+      unknown = unknown.concat(unreadable.buildPartial().toByteString());
+    }
+    return unknown.isEmpty() ? fields : undecoded(fields, unknown);
   }
 
-  private static boolean hasUnknownEnum(Object value) {
-    return value instanceof List<?> items
-        ? items.stream().anyMatch(ProtoTrees::hasUnknownEnum)
-        : value instanceof EnumValueDescriptor constant && constant.getIndex() < 0;
+  /** False where Envoy's dump would spell the field in a way that we cannot know. */
+  private static boolean isReadable(Object value) {
+    if (value instanceof List<?> items) {
+      return items.stream().allMatch(ProtoTrees::isReadable);
+    }
+    if (value instanceof EnumValueDescriptor constant) {
+      return constant.getIndex() >= 0;
+    }
+    if (value instanceof ByteString bytes) {
+      return isReadable(bytes.toString(ISO_8859_1));
+    }
+    // The sender cut a key out of a longer value. Certificates beside it are still worth reading.
+    return !(value instanceof String text
+        && text.contains(PLACEHOLDER)
+        && !text.equals(PLACEHOLDER)
+        && !text.contains("-----BEGIN CERTIFICATE-----"));
   }
 
   private static Value field(FieldDescriptor field, Object value, int depth) {

@@ -75,9 +75,13 @@ public final class TargetsFile {
     // Nothing here recurses into aliases, so each costs no more than what it names.
     options.setMaxAliasesForCollections(10_000);
     options.setMergeOnCompose(true);
-    // YAML reads all of JSON but its tabs.
-    String yaml = text.stripLeading().startsWith("[") ? text.replace('\t', ' ') : text;
+    String yaml = text.stripLeading().startsWith("[") ? jsonAsYaml(text) : text;
     return new Yaml(options).composeAll(new StringReader(yaml));
+  }
+
+  /** The YAML parser reads all of JSON but its tabs and its escaped slashes. */
+  private static String jsonAsYaml(String json) {
+    return json.replace('\t', ' ').replaceAll("(\\\\\\\\)|\\\\(/)", "$1$2");
   }
 
   private void group(Node group) {
