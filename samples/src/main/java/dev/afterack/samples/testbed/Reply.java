@@ -39,6 +39,9 @@ public record Reply(int status, Map<String, String> headers, String body, String
     if (!firstLine.isEmpty()) {
       text.append(" \"").append(firstLine, 0, Math.min(80, firstLine.length())).append('"');
     }
+    if (!header("server").isEmpty() && !header("server").equals("envoy")) {
+      text.append(", server ").append(header("server"));
+    }
     if (!header(WasmModule.STAMP_HEADER).isEmpty()) {
       text.append(", stamped ").append(header(WasmModule.STAMP_HEADER));
     }
