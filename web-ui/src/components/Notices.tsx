@@ -36,7 +36,7 @@ export function Answer<Data>({ of: { data, error, at }, children }: AnswerProps<
   return (
     <>
       {error && (
-        <Notice tone="bad">
+        <div class={data ? "notice bad unrefreshed" : "notice bad"}>
           {data ? (
             <>
               Last refreshed <Ago at={at} />
@@ -45,7 +45,7 @@ export function Answer<Data>({ of: { data, error, at }, children }: AnswerProps<
             "Could not load this"
           )}
           : {error.message}
-        </Notice>
+        </div>
       )}
       {data ? children(data) : !error && <p class="loading">Loading…</p>}
     </>
