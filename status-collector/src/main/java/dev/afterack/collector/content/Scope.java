@@ -53,6 +53,9 @@ enum Scope {
       words("key name append_action action keep_empty_value remove remove_on_match");
   private static final Set<String> LEAVES_CREDENTIAL = words("sds_config typed_config");
 
+  /** The one value in node metadata that rules read: it tells a sidecar from a gateway. */
+  private static final String KUMA_PROXY_TYPE = "dataplane_proxy_type";
+
   private static final Pattern SENT_FIELD =
       Pattern.compile(
           "(headers|trailers|parameters|params)_to_(add|set|append)|initial_metadata$|mutations$"
@@ -109,7 +112,8 @@ enum Scope {
       return LITERAL;
     }
     return switch (this) {
-      case HIDDEN -> HIDDEN;
+      case HIDDEN ->
+          parent.name().equals("metadata") && name.equals(KUMA_PROXY_TYPE) ? OPEN : HIDDEN;
       case LITERAL -> {
         boolean hidden = ALWAYS_HIDDEN.contains(name);
         yield hidden ? HIDDEN : name.equals("typed_config") ? OPEN : LITERAL;

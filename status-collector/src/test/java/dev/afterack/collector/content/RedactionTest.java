@@ -39,7 +39,7 @@ class RedactionTest {
         "{'headers':{'X-Tenant':'hunter2'},'match':{'headers':[{'string_match':{'exact':'shown'}}]}}",
         "{'filter_metadata':{'envoy.lb':{'token':'shown'},'shop':{'token':'hunter2'}}}",
         "{'providers':{'id_token':{'issuer':'shown','local_jwks':{'inline_string':'hunter2'}}}}",
-        "{'node':{'id':'shown','metadata':{'ANYTHING':'hunter2'}}}",
+        "{'node':{'metadata':{'dataplane.proxyType':'shown','ANYTHING':'hunter2'}}}",
         "{'static_resources':{'secrets':[{'x':'shown','generic_secret':{'secret':{'filename':'hunter2'}}}]}}",
         "{'name':'xdstp://a/b/c?shown=1','note':'-----BEGIN PRIVATE KEY-----\\nhunter2'}",
       })
