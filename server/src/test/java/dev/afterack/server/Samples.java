@@ -75,6 +75,26 @@ public final class Samples {
         new SourceStatus(SourceStatus.Kind.ADMIN, "unix:/run/" + id, id, null, now));
   }
 
+  public static Assessment wantingAnotherLook(Assessment a, Instant readAt) {
+    return new Assessment(
+        a.verdict(),
+        a.reason(),
+        a.sync(),
+        readAt,
+        a.csdsReadAt(),
+        a.freshUntil(),
+        a.process(),
+        a.notLive(),
+        a.findings(),
+        a.resources(),
+        a.awaited(),
+        a.visibility(),
+        a.certificates(),
+        a.upstreams(),
+        a.readiness(),
+        true);
+  }
+
   public static Finding finding(FindingCode code, ResourceKey subject, String message) {
     return new Finding(
         code,

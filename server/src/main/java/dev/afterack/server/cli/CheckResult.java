@@ -30,7 +30,11 @@ record CheckResult(List<Watched> proxies, List<String> unread) {
   private static boolean isUndecided(Assessment assessment) {
     return assessment.verdict() == Verdict.UNKNOWN
         || assessment.verdict() == Verdict.CONVERGING
-        || assessment.resources().values().stream()
-            .anyMatch(resource -> resource.state() == ResourceState.PENDING);
+        || hasPending(assessment);
+  }
+
+  static boolean hasPending(Assessment assessment) {
+    return assessment.resources().values().stream()
+        .anyMatch(resource -> resource.state() == ResourceState.PENDING);
   }
 }

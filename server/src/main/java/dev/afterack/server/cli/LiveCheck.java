@@ -8,18 +8,17 @@ import dev.afterack.server.fleet.Fleet;
 import dev.afterack.server.fleet.FleetView;
 import dev.afterack.server.fleet.Journal;
 import dev.afterack.server.fleet.SourceStatus;
-import dev.afterack.server.fleet.Watched;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongSupplier;
-import java.util.stream.Collectors;
 
 /** Runs a fleet for as long as it takes to have a confirmed assessment of each proxy. */
 final class LiveCheck {
-  private static final Duration FIRST_READS = Duration.ofSeconds(20);
-  private static final Duration SECOND_LOOKS = Duration.ofSeconds(8);
+  /** An early poll can be refused, so this leaves room for a regular one. */
+  private static final Duration PATIENCE = Settings.DEFAULT_POLICY.interval().plusSeconds(5);
+
   private static final long PAUSE_MILLIS = 25;
 
   private LiveCheck() {}
@@ -28,8 +27,9 @@ final class LiveCheck {
     Vertx vertx = Runtimes.vertx();
     FleetView view = new FleetView();
     try (Fleet fleet = Fleet.start(vertx, sources, Settings.DEFAULT_POLICY, Journal.NONE, view)) {
-      whileShrinking(() -> unreadCount(view), FIRST_READS);
-      whileShrinking(() -> lookAgain(view, fleet), SECOND_LOOKS);
+      whileShrinking(() -> unreadCount(view));
+      SecondLooks looks = new SecondLooks();
+      whileShrinking(() -> lookAgain(fleet, looks.wantedAmong(view.all())));
       return new CheckResult(view.all(), unread(view));
     } finally {
       vertx.close().await();
@@ -37,11 +37,10 @@ final class LiveCheck {
   }
 
   /** Waits until nothing is left, or no progress is made, so that a large fleet gets its time. */
-  private static void whileShrinking(LongSupplier left, Duration patience)
-      throws InterruptedException {
+  private static void whileShrinking(LongSupplier left) throws InterruptedException {
     long least = Long.MAX_VALUE;
     long progressAt = System.nanoTime();
-    while (least > 0 && System.nanoTime() - progressAt < patience.toNanos()) {
+    while (least > 0 && System.nanoTime() - progressAt < PATIENCE.toNanos()) {
       Thread.sleep(PAUSE_MILLIS);
       long count = left.getAsLong();
       if (count < least) {
@@ -56,21 +55,11 @@ final class LiveCheck {
         + (view.isJoining() ? 1 : 0);
   }
 
-  private static long lookAgain(FleetView view, Fleet fleet) {
-    Set<String> unconfirmed =
-        view.all().stream()
-            .filter(LiveCheck::deservesAnotherLook)
-            .map(Watched::id)
-            .collect(Collectors.toSet());
+  private static long lookAgain(Fleet fleet, Set<String> unconfirmed) {
     if (!unconfirmed.isEmpty()) {
       fleet.pollSoon(unconfirmed);
     }
     return unconfirmed.size();
-  }
-
-  private static boolean deservesAnotherLook(Watched watched) {
-    return watched.assessment().wantsAnotherLook()
-        && (watched.admin() == null || watched.admin().lastSuccessAt() != null);
   }
 
   private static List<String> unread(FleetView view) {
@@ -80,7 +69,7 @@ final class LiveCheck {
             source ->
                 source.error() != null
                     ? source.error()
-                    : source.address() + " gave no answer in " + Durations.format(FIRST_READS))
+                    : source.address() + " gave no answer in " + Durations.format(PATIENCE))
         .toList();
   }
 }

@@ -11,7 +11,6 @@ import dev.afterack.server.config.ListenAddress;
 import dev.afterack.server.config.Settings;
 import dev.afterack.server.config.Values;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -91,12 +90,12 @@ public final class ServeCommand implements Callable<Integer> {
     Settings settings = settings();
     Logger log = LoggerFactory.getLogger(ServeCommand.class);
     AfterackServer server = AfterackServer.start(settings);
-    CountDownLatch stopped = new CountDownLatch(1);
     Runnable stop =
         () -> {
           server.close();
           log.info("Stopped");
-          stopped.countDown();
+          // Being told to stop is no failure, though the JVM would exit with 143.
+          Runtime.getRuntime().halt(ExitCode.PASSES);
         };
     Runtime.getRuntime().addShutdownHook(new Thread(stop, "afterack-stop"));
     log.info(
@@ -107,7 +106,7 @@ public final class ServeCommand implements Callable<Integer> {
     if (settings.sources().isEmpty()) {
       log.warn("No source is given, so nothing is watched. Add --admin, --targets or --csds.");
     }
-    stopped.await();
+    Thread.currentThread().join();
     return ExitCode.PASSES;
   }
 }

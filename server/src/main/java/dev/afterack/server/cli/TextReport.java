@@ -34,6 +34,8 @@ final class TextReport {
   private static final List<Verdict> BEST_FIRST =
       List.of(Verdict.OK, Verdict.CONVERGING, Verdict.WARNING, Verdict.UNKNOWN, Verdict.FAILING);
 
+  private record Standing(ResourceState state, String reason) {}
+
   private final PrintWriter out;
   private final boolean colour;
 
@@ -66,7 +68,8 @@ final class TextReport {
         paint(colourOf(verdict), verdict.word().toUpperCase(Locale.ROOT))
             + " "
             + escape(watched.id() + " (" + String.join(", ", facts) + ")"));
-    if (verdict != Verdict.OK && (verdict == Verdict.UNKNOWN || assessment.findings().isEmpty())) {
+    if (verdict == Verdict.UNKNOWN
+        || (verdict == Verdict.CONVERGING && !CheckResult.hasPending(assessment))) {
       out.println("  " + escape(assessment.reason()));
     }
     if (!assessment.resources().isEmpty()) {
@@ -114,13 +117,24 @@ final class TextReport {
     if (!rest.isEmpty() && !explained.isEmpty()) {
       out.println();
     }
-    for (ResourceStatus status : rest.subList(0, Math.min(MAX_LISTED, rest.size()))) {
-      out.println(
-          "  " + status.state().word() + " " + escape(status.key() + ": " + status.reason()));
+    Map<Standing, List<ResourceKey>> groups = new LinkedHashMap<>();
+    for (ResourceStatus status : rest) {
+      groups
+          .computeIfAbsent(
+              new Standing(status.state(), status.reason()), unused -> new ArrayList<>())
+          .add(status.key());
     }
-    if (rest.size() > MAX_LISTED) {
-      out.println("  and " + (rest.size() - MAX_LISTED) + " more; --format json lists all");
+    groups.entrySet().stream()
+        .limit(MAX_LISTED)
+        .forEach(group -> printGroup(group.getKey(), group.getValue()));
+    if (groups.size() > MAX_LISTED) {
+      out.println("  and more; --format json lists all");
     }
+  }
+
+  private void printGroup(Standing standing, List<ResourceKey> keys) {
+    out.println("  " + standing.state().word() + " " + escape(listed(keys, ResourceKey::toString)));
+    out.println("    " + escape(standing.reason()));
   }
 
   /** Each is said once, since proxies mostly lack the same. */

@@ -95,7 +95,8 @@ final class ConfigFile {
 
   Auth auth() {
     ConfigNode auth = root.get("auth").secret();
-    if (auth.isAbsent()) {
+    // A key without a value is refused below: its token may have been lost in an edit.
+    if (!root.entries().containsKey("auth")) {
       return Auth.UNSET;
     }
     if (!auth.isMapping()) {

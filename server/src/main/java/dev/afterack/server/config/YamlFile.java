@@ -3,7 +3,9 @@ package dev.afterack.server.config;
 import dev.afterack.collector.targets.TextFiles;
 import java.io.StringReader;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -15,12 +17,17 @@ import org.yaml.snakeyaml.nodes.Tag;
 
 /** Parses a YAML file into nodes that know their line. */
 final class YamlFile {
+  private static final Pattern NO_BREAK_SPACE_AS_SYNTAX =
+      Pattern.compile("[ -]*+(\\w++:? *+)?\\xA0");
+
   private YamlFile() {}
 
   static ConfigNode read(Path file, Map<String, String> environment) {
     Placeholders placeholders = new Placeholders(environment);
     try {
-      Node root = onlyDocument(file, placeholders.mask(TextFiles.read(file)));
+      String text = TextFiles.read(file);
+      refusePasteMarks(file, text);
+      Node root = onlyDocument(file, placeholders.mask(text));
       return ConfigNode.root(file, placeholders, root);
     } catch (IllegalArgumentException e) {
       throw new BadInputException(String.valueOf(e.getMessage()));
@@ -28,6 +35,21 @@ final class YamlFile {
       throw new BadInputException(describe(file, e));
     } catch (YAMLException e) {
       throw new BadInputException(file + ": " + e.getMessage() + " (expected: YAML)");
+    }
+  }
+
+  /** What comes along when text is pasted from a web page, and YAML would blame on another line. */
+  private static void refusePasteMarks(Path file, String text) {
+    List<String> lines = text.lines().toList();
+    for (int i = 0; i < lines.size(); i++) {
+      if (lines.get(i).startsWith("```")) {
+        throw new BadInputException(
+            file + ":" + (i + 1) + ": a Markdown fence (expected: YAML alone)");
+      }
+      if (NO_BREAK_SPACE_AS_SYNTAX.matcher(lines.get(i)).lookingAt()) {
+        throw new BadInputException(
+            file + ":" + (i + 1) + ": a no-break space (expected: a plain space)");
+      }
     }
   }
 

@@ -1,9 +1,11 @@
 package dev.afterack.server.http;
 
 import dev.afterack.model.gates.GateAnswer;
+import dev.afterack.model.gates.GateStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -109,8 +111,9 @@ final class GateWaits implements AutoCloseable {
   @Override
   public void close() {
     thread.shutdownNow();
-    HttpProblem stopping = new HttpProblem(503, "Afterack is stopping.");
-    waiters.forEach(waiter -> waiter.answer.completeExceptionally(stopping));
+    GateAnswer stopping =
+        new GateAnswer(GateStatus.UNKNOWN, "Afterack is stopping.", 0, 0, List.of(), null, null);
+    waiters.forEach(waiter -> waiter.answer.complete(stopping));
   }
 
   private static Thread newThread(Runnable work) {

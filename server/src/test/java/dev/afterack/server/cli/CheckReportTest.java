@@ -70,6 +70,19 @@ class CheckReportTest {
   }
 
   @Test
+  void aReasonThatResourcesShareIsGivenOnce() {
+    Watched proxy =
+        healthy(
+            "a",
+            resource("cluster/x", ResourceState.UNVERIFIED),
+            resource("cluster/y", ResourceState.UNVERIFIED));
+
+    assertThat(text(of(proxy), false))
+        .contains("unverified cluster/x, cluster/y")
+        .containsOnlyOnce("Because.");
+  }
+
+  @Test
   void textFromAProxyCannotSteerTheTerminal() {
     String hostile = "x\033[2J\r\nPasses." + Character.toString(0x202E);
     ResourceKey key = ResourceKey.parse("cluster/" + hostile);

@@ -80,7 +80,7 @@ class SettingsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "# nothing\n", "---\n", "{}", "admin:\nauth:\nstore:\n"})
+  @ValueSource(strings = {"", "# nothing\n", "---\n", "{}", "admin:\nstore:\n"})
   void anEmptyFileMeansTheDefaults(String yaml) throws IOException {
     Settings settings = read(yaml);
 
@@ -155,6 +155,9 @@ class SettingsTest {
         arguments("alerts: {for: 30s}", ":1: alerts: this version sends no alerts"),
         arguments("auth: {tokenFile: absent}", "absent: no such file"),
         arguments("auth: {token: ' '}", ":1: auth.token: it is empty"),
+        arguments("auth:", ":1: auth: no value (expected: none, or"),
+        arguments("grace:\u00a01s\ndata: x", ":1: a no-break space"),
+        arguments("```yaml\ngrace: 1s\n```", ":1: a Markdown fence"),
         arguments("auth: {}", ":1: auth: no token"),
         arguments("history:\n\tretention: 1d", ":2:1: a tab"),
         arguments("grace: 1s\n---\ngrace: 2s", ":3: a second document"),

@@ -9,6 +9,7 @@ import dev.afterack.model.Assessment;
 import dev.afterack.model.HealthModel;
 import dev.afterack.model.Outcome;
 import dev.afterack.model.Verdict;
+import dev.afterack.server.Samples;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -220,24 +221,7 @@ class TrackerTest {
 
   private static Outcome wantingAnotherLook(Outcome outcome) {
     Assessment a = outcome.assessment();
-    Assessment wanting =
-        new Assessment(
-            a.verdict(),
-            a.reason(),
-            a.sync(),
-            a.adminReadAt(),
-            a.csdsReadAt(),
-            a.freshUntil(),
-            a.process(),
-            a.notLive(),
-            a.findings(),
-            a.resources(),
-            a.awaited(),
-            a.visibility(),
-            a.certificates(),
-            a.upstreams(),
-            a.readiness(),
-            true);
+    Assessment wanting = Samples.wantingAnotherLook(a, a.adminReadAt());
     return new Outcome(wanting, outcome.memory(), false, List.of(), List.of());
   }
 }

@@ -86,6 +86,18 @@ class GatesApiTest {
   }
 
   @Test
+  void thoseWhoWaitAreAnsweredWhenTheServiceStops() {
+    Socket waiting;
+    try (FakeService stopping = new FakeService(Auth.UNSET)) {
+      stopping.show(failing("shop-1"));
+      waiting = stopping.send("GET", "/gates/traffic?wait=1m");
+      await().atMost(PATIENCE).until(() -> !stopping.polled.isEmpty());
+    }
+
+    assertThat(FakeService.read(waiting).body()).contains("\"pass\":false,\"status\":\"unknown\"");
+  }
+
+  @Test
   void waitsAreLimitedInNumberAndFreedWhenTheClientLeaves() throws IOException {
     List<Socket> waiting = new ArrayList<>();
     for (int i = 0; i < GateWaits.MAX_WAITING; i++) {
