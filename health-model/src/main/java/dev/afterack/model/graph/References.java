@@ -59,7 +59,8 @@ public final class References {
 
   private void parts(Place place) {
     Value message = place.value();
-    if (message.has("sds_config") || SECRET_FIELD.matcher(place.field()).matches()) {
+    if (message.has("sds_config")
+        || (SECRET_FIELD.matcher(place.field()).matches() && !message.has("typed_config"))) {
       add(ResourceType.SECRET, message.get("name"), Use.PART, place);
     }
     if (message.has("config_discovery")) {
