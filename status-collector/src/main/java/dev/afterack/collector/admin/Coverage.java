@@ -1,15 +1,13 @@
 package dev.afterack.collector.admin;
 
 import com.google.common.collect.Sets;
-import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.Dumped;
 import dev.afterack.model.evidence.Stats;
 import dev.afterack.model.evidence.StatsMatcher;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Decides what to read although no signal moved, because a change there might move none. */
@@ -24,14 +22,14 @@ final class Coverage {
               "listener_added",
               "listener_removed",
               "total_listeners_warming",
-              "total_listeners_draining")
+              "total_listeners_draining",
+              "total_filter_chains_draining")
           .map(leaf -> "listener_manager." + leaf)
           .toList();
   private static final List<String> CLUSTER_SIGNALS =
       Stream.of("cds.update_attempt", "cluster_added", "cluster_modified", "cluster_removed")
           .map(leaf -> "cluster_manager." + leaf)
           .toList();
-  private static final Function<Value, Boolean> SUBSCRIBES = Coverage::subscribes;
 
   private Coverage() {}
 
@@ -84,15 +82,24 @@ final class Coverage {
 
   /** The hidden parts that not even the traffic from the ADS server tells of. */
   static Set<Part> blind(Mirror mirror) {
+    Set<Part> blind = new HashSet<>(mirror.hidden);
     boolean seesAds = mirror.stats != null && mirror.stats.has(Signals.adsTraffic(mirror.process));
-    return mirror.hidden.stream()
-        .filter(part -> !seesAds || part == Part.SECRETS || !part.isDump())
-        .collect(Collectors.toSet());
+    // Subscriptions also end when warming or draining does, which only the managers' stats show.
+    if (!seesAds || blind.contains(Part.LISTENERS) || blind.contains(Part.CLUSTERS)) {
+      return blind;
+    }
+    Set<Part> covered = EnumSet.of(Part.EXTENSIONS, Part.SCOPES, Part.ROUTES);
+    if (StatsMatcher.of(mirror.process).admits("cluster_manager.cluster_updated")) {
+      covered.add(Part.ENDPOINT_SETS);
+    }
+    covered.removeAll(Subscriptions.of(mirror).outsideAds());
+    blind.removeAll(covered);
+    return blind;
   }
 
   static Work everyPoll(Mirror mirror) {
     Work work = new Work();
-    for (Part part : Sets.union(mirror.hidden, EnumSet.of(Part.HOSTS, Part.CERTS))) {
+    for (Part part : Sets.union(mirror.blind, EnumSet.of(Part.HOSTS, Part.CERTS))) {
       if (isSmall(mirror, part) && !isUnused(mirror, part)) {
         work.add(part);
       }
@@ -106,7 +113,7 @@ final class Coverage {
   }
 
   static Work onSlowTimer(Mirror mirror) {
-    Work work = new Work().add(mirror.hidden).add(Part.HOSTS, Part.CERTS);
+    Work work = new Work().add(mirror.blind).add(Part.HOSTS, Part.CERTS);
     for (Part part : Part.dumps()) {
       // Generic secrets rotate, configs expire, and both outlive a cluster, with no signal.
       boolean drifts = part == Part.SECRETS || part == Part.EXTENSIONS;
@@ -122,19 +129,10 @@ final class Coverage {
   }
 
   /** Even an empty section makes Envoy walk all the others. */
-  static boolean isUnused(Mirror mirror, Part part) {
-    return (part == Part.EXTENSIONS || part == Part.SCOPES)
+  private static boolean isUnused(Mirror mirror, Part part) {
+    return (part == Part.EXTENSIONS || part == Part.SCOPES || part == Part.SECRETS)
         && mirror.hasDump(part)
         && mirror.entries(part).isEmpty()
-        && Stream.of(Part.LISTENERS, Part.CLUSTERS, Part.ROUTES, Part.EXTENSIONS)
-            .flatMap(referrer -> mirror.entries(referrer).stream())
-            .noneMatch(entry -> entry.content().derived(SUBSCRIBES));
-  }
-
-  private static boolean subscribes(Value value) {
-    return value.has("config_discovery")
-        || value.has("scoped_rds")
-        || value.items().stream().anyMatch(Coverage::subscribes)
-        || value.fields().stream().anyMatch(field -> subscribes(value.get(field)));
+        && !Subscriptions.of(mirror).all().contains(part);
   }
 }

@@ -60,7 +60,7 @@ final class Gaps {
 
   private static Optional<BlindSpot> slowParts(Mirror mirror) {
     String slow =
-        Coverage.blind(mirror).stream()
+        mirror.blind.stream()
             .filter(part -> part.isDump() && !Coverage.isSmall(mirror, part))
             .sorted()
             .map(part -> part.type().noun() + "s")
@@ -71,8 +71,8 @@ final class Gaps {
             new BlindSpot(
                 "update counters",
                 "A change to " + slow + " can take up to 10 intervals to show.",
-                "Remove stats_config.stats_matcher from the bootstrap, or let it admit the ADS"
-                    + " cluster's upstream_cx_rx_bytes_total."));
+                "Remove stats_config.stats_matcher from the bootstrap, or use ADS and admit"
+                    + " listener_manager.*, cluster_manager.* and the ADS cluster's stats."));
   }
 
   private static String howToAllow(Pages pages, String path) {

@@ -39,6 +39,9 @@ final class Mirror {
   /** The parts whose changes may move no stat that this Envoy keeps. */
   Set<Part> hidden = Set.of();
 
+  /** Those of them that have no stand-in for their signals either. */
+  Set<Part> blind = Set.of();
+
   /** The size of each part's last whole answer. */
   final Map<Part, Long> sizes = new EnumMap<>(Part.class);
 
@@ -63,6 +66,7 @@ final class Mirror {
     copy.initTargets = initTargets;
     copy.gaps = gaps;
     copy.hidden = hidden;
+    copy.blind = blind;
     copy.sizes.putAll(sizes);
     copy.owed = owed;
     return copy;

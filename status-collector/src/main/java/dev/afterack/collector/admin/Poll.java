@@ -63,7 +63,7 @@ final class Poll {
       work.add(Coverage.onSlowTimer(mirror));
     }
     if (occasion.demanded()) {
-      work.add(Coverage.blind(mirror));
+      work.add(mirror.blind);
     }
     return readState()
         .thenCompose(
@@ -117,6 +117,7 @@ final class Poll {
               // Which signals are hidden must be known before their stand-in is judged.
               if (!changed.isEmpty() || before == null || after == null) {
                 mirror.hidden = Coverage.hidden(mirror);
+                mirror.blind = Coverage.blind(mirror);
               }
               return Signals.between(before, after, mirror);
             });
@@ -142,7 +143,7 @@ final class Poll {
   private CompletableFuture<AdminEvidence> afterChange(
       Set<Part> changedNow, Work moved, boolean isRetry) {
     // Where no signal tells of a change, only a second reading shows that the parts fit together.
-    Set<Part> blind = Coverage.blind(mirror);
+    Set<Part> blind = mirror.blind;
     List<Part> changedBlind =
         changedNow.stream().filter(Part::isDump).filter(blind::contains).toList();
     if (!changedBlind.isEmpty()) {

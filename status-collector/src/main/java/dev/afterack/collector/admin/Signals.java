@@ -171,8 +171,8 @@ final class Signals {
   private void clusterManagerMoved(String leaf) {
     if (!HOST_PROPAGATION.contains(leaf)) {
       work.add(Part.CLUSTERS).add(Part.CLUSTERS.dependents());
-    } else if (mirror.hidden.contains(Part.HOSTS)) {
-      work.add(Part.HOSTS);
+    } else {
+      work.add(Stream.of(Part.HOSTS, Part.ENDPOINT_SETS).filter(mirror.hidden::contains).toList());
     }
   }
 
