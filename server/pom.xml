@@ -78,6 +78,16 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- Served beside the dashboard, so that each finding's link works without a network. -->
+      <resource>
+        <directory>../docs/findings</directory>
+        <targetPath>dev/afterack/webui/docs/findings</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

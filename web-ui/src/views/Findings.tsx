@@ -106,7 +106,9 @@ function FindingCard({ route, finding, linked, startsOpen }: CardProps) {
         ))}
         <dt>Manual</dt>
         <dd class="muted">
-          <code>{finding.docs}</code>
+          <a href={finding.docs} target="_blank" rel="noreferrer">
+            {finding.code}
+          </a>
         </dd>
       </dl>
     </details>

@@ -31,7 +31,11 @@ final class Recorder implements Journal {
 
   @Override
   public Map<String, StoredProxy> load() {
-    return store.load();
+    Map<String, StoredProxy> stored = store.load();
+    stored
+        .values()
+        .forEach(proxy -> problems.restore(proxy.proxyId(), proxy.keepsake().findings()));
+    return stored;
   }
 
   @Override

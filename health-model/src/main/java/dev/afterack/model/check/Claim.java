@@ -8,6 +8,7 @@ import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceState;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.Severity;
+import dev.afterack.model.SeverityOverride;
 import dev.afterack.model.evidence.Intent;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -63,6 +64,18 @@ public final class Claim {
 
   public Severity severity() {
     return severity;
+  }
+
+  /** Applies the user's severity, and shows their reason among the evidence. */
+  public void overrideWith(SeverityOverride override) {
+    excerpt(
+        "config file",
+        severity.word()
+            + " overridden to "
+            + override.severity().word()
+            + ": "
+            + override.reason());
+    severity = override.severity();
   }
 
   public Claim fix(String advice) {

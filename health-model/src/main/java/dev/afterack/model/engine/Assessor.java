@@ -103,7 +103,7 @@ public final class Assessor {
             intent == null ? null : intent.readAt(),
             freshUntil(),
             admin == null ? null : admin.process(),
-            latch.whyNotLive(),
+            whyNotLive(latch),
             ruling.findings(),
             resources,
             ruling.awaited(),
@@ -171,6 +171,14 @@ public final class Assessor {
     return feed.latest() == null
         ? "Waiting for the first answer from " + source + "."
         : "No answer from " + source + " within three intervals.";
+  }
+
+  /** A first look at CSDS may yet show a rejection, so traffic waits for it. Readiness does not. */
+  private @Nullable String whyNotLive(ReadinessLatch latch) {
+    Feed<Intent> csds = evidence.csds();
+    String why = latch.whyNotLive();
+    boolean awaited = csds.configured() && csds.latest() == null && csds.failure() == null;
+    return why == null && awaited ? silence(csds, "CSDS") : why;
   }
 
   private Instant freshUntil() {

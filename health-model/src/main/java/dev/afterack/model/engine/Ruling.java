@@ -71,6 +71,10 @@ final class Ruling {
 
   private void weigh(Claim claim) {
     Problem problem = claim.problem();
+    scene.policy().overrides().stream()
+        .filter(override -> override.covers(problem))
+        .findFirst()
+        .ifPresent(claim::overrideWith);
     Finding earlier = wasOpen.get(problem);
     Claim.Grace grace = claim.grace();
     boolean counts;

@@ -73,7 +73,7 @@ final class States {
                 : new ResourceStatus(
                     key,
                     ResourceState.UNVERIFIED,
-                    was.serving(),
+                    false,
                     reason,
                     was.version(),
                     was.intendedVersion(),

@@ -59,6 +59,6 @@ final class Visibility {
         effect,
         failure != null
             ? "Restore the CSDS source: " + failure.message()
-            : "No CSDS source lists this node; add the control plane replica that it is connected to.");
+            : "No CSDS source lists this node. If it is connected to another control plane replica, add that one.");
   }
 }

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -133,16 +134,21 @@ public final class Gate {
     if (now.isAfter(assessment.freshUntil())) {
       return Reply.of(GateStatus.UNKNOWN, "No evidence within three intervals.");
     }
-    if (readsSince != null
-        && (isBefore(assessment.adminReadAt(), readsSince)
-            || isBefore(assessment.csdsReadAt(), readsSince))) {
+    if (readsSince != null && !isReadSince(assessment, readsSince, now)) {
       return Reply.of(GateStatus.PENDING, "Waiting for a read that began after this request.");
     }
     return null;
   }
 
-  private static boolean isBefore(@Nullable Instant readAt, Instant time) {
-    return readAt != null && readAt.isBefore(time);
+  /** CSDS is waited for only while its last answer counts: the admin API works alone. */
+  private static boolean isReadSince(Assessment assessment, Instant time, Instant now) {
+    Instant admin = assessment.adminReadAt();
+    Instant csds = assessment.csdsReadAt();
+    if (admin == null || csds == null) {
+      return !Objects.requireNonNullElse(assessment.evidenceAt(), Instant.MIN).isBefore(time);
+    }
+    Duration freshness = Duration.between(admin, assessment.freshUntil());
+    return !admin.isBefore(time) && (!csds.isBefore(time) || now.isAfter(csds.plus(freshness)));
   }
 
   private boolean isConcerned(Assessment assessment) {

@@ -5,12 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.afterack.model.Configs;
 import dev.afterack.model.FakeProxy;
+import dev.afterack.model.HealthModel;
+import dev.afterack.model.Memory;
 import dev.afterack.model.Proxy;
+import dev.afterack.model.evidence.Evidence;
+import dev.afterack.model.evidence.Feed;
 import dev.afterack.model.evidence.Host;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -85,6 +90,35 @@ class GateTest {
                 .decide(fleet, now, now)
                 .status())
         .isEqualTo(GateStatus.PENDING);
+  }
+
+  @Test
+  void aHeldRequestDoesNotWaitForAControlPlaneThatHasGoneSilent() {
+    FakeProxy proxy = FakeProxy.healthy();
+    proxy.csdsPolled = true;
+    proxy.settle().csdsDown = true;
+    Instant asked = proxy.now;
+    Supplier<GateStatus> answer =
+        () ->
+            Gate.named("traffic", Map.of())
+                .decide(List.of(new Proxy("edge", Map.of(), proxy.assessment())), proxy.now, asked)
+                .status();
+
+    proxy.poll();
+    assertThat(answer.get()).isEqualTo(GateStatus.PENDING);
+    proxy.outlastGrace();
+    assertThat(answer.get()).isEqualTo(GateStatus.PASS);
+  }
+
+  @Test
+  void trafficWaitsForTheFirstAnswerFromCsdsAndReadinessDoesNot() {
+    FakeProxy proxy = FakeProxy.healthy().poll();
+    Evidence evidence =
+        Evidence.live(Feed.of(proxy.outcome.memory().latest().admin()), Feed.awaited());
+    proxy.outcome = HealthModel.assess(Memory.EMPTY, evidence, FakeProxy.POLICY, proxy.now);
+
+    assertThat(proxy.gate("traffic")).isEqualTo("unknown");
+    assertThat(proxy.gate("readiness")).isEqualTo("pass");
   }
 
   @Test

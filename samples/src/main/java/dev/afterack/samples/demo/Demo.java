@@ -38,6 +38,11 @@ public final class Demo implements Callable<Integer> {
   @Option(names = "--list", description = "List the names that --fault takes.")
   boolean list;
 
+  @Option(
+      names = "--scoreboard",
+      description = "Play the whole catalogue, and compare ACK status, /ready and Afterack.")
+  boolean scoreboard;
+
   @Option(names = "--delta", description = "Use delta xDS, and not state-of-the-world.")
   boolean delta;
 
@@ -100,13 +105,23 @@ public final class Demo implements Callable<Integer> {
       commandLine.getErr().println("afterack demo: " + e.getMessage());
       return 2;
     }
+    if (scoreboard) {
+      return new Scoreboard(commandLine.getOut())
+              .play(fault == null ? Catalogue.all() : scenarios, protocol())
+          ? 0
+          : 1;
+    }
     return play(scenarios, listen, terminal);
+  }
+
+  private Protocol protocol() {
+    return delta ? Protocol.DELTA : Protocol.STATE_OF_THE_WORLD;
   }
 
   private int play(List<Scenario> scenarios, String listen, Terminal terminal)
       throws InterruptedException {
     try {
-      var bed = new TestBed(delta ? Protocol.DELTA : Protocol.STATE_OF_THE_WORLD);
+      var bed = new TestBed(protocol());
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(bed)));
       new Show(bed, listen, terminal, Duration.ofSeconds(pauseSeconds), fault != null)
           .play(scenarios);

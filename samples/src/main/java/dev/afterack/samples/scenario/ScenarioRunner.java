@@ -7,6 +7,7 @@ import dev.afterack.samples.testbed.TestBed;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ public final class ScenarioRunner implements Audience {
   private final List<String> transcript = new ArrayList<>();
   private final long startedAt = System.nanoTime();
   private final Story story;
+  private @Nullable Score score;
 
   private ScenarioRunner(TestBed bed) {
     story = new Story(bed, "edge", this);
@@ -29,11 +31,12 @@ public final class ScenarioRunner implements Audience {
    *
    * @throws AssertionError with the story so far and what Afterack said
    */
-  public static void run(Scenario scenario, Protocol protocol) {
+  public static Score run(Scenario scenario, Protocol protocol) {
     try (var bed = new TestBed(protocol)) {
       var runner = new ScenarioRunner(bed);
       try {
         scenario.tell(runner.story);
+        return Objects.requireNonNull(runner.score, "every story has a broken or quiet checkpoint");
       } catch (RuntimeException | AssertionError e) {
         throw new AssertionError(runner.report(scenario, protocol, e.getMessage()), e);
       }
@@ -74,6 +77,7 @@ public final class ScenarioRunner implements Audience {
         witness.await(new Checkpoint(story, witness.sources, expected, now));
         requireNoFalseAlarm(witness);
       }
+      keepScore();
       if (late != null) {
         late.await(new Checkpoint(story, late.sources, expected, now).startedLate());
         requireNoFalseAlarm(late);
@@ -99,6 +103,9 @@ public final class ScenarioRunner implements Audience {
     try (var late = new Witness("A late Afterack", story, Sources.ADMIN_ONLY)) {
       Instant afterGrace = Instant.now().plus(story.gracePeriod()).plusSeconds(2);
       settle(states, afterGrace);
+      if (score == null) {
+        keepScore();
+      }
       late.await(new Checkpoint(story, late.sources, states, afterGrace).startedLate());
       requireNoFalseAlarm(late);
     }
@@ -123,6 +130,17 @@ public final class ScenarioRunner implements Audience {
           new Checkpoint(story, witness.sources, expected, evidenceAfter).settledAfter(withdrawn));
       requireNoFalseAlarm(witness);
     }
+  }
+
+  private void keepScore() {
+    score = Score.of(story, seenWith(Sources.ADMIN_ONLY), seenWith(Sources.ADMIN_AND_CSDS));
+  }
+
+  private List<ProxyView> seenWith(Sources sources) {
+    return witnesses.stream()
+        .filter(witness -> witness.sources == sources)
+        .flatMap(witness -> witness.proxies().stream())
+        .toList();
   }
 
   private void requireNoFalseAlarm(Witness witness) {

@@ -37,6 +37,10 @@ final class Witness implements AutoCloseable {
     checkpoint.await(name, afterack.api());
   }
 
+  List<ProxyView> proxies() {
+    return afterack.api().proxies();
+  }
+
   /** Fails on any alarm so far that {@code allowed} does not account for. */
   void requireOnly(Checkpoint allowed) {
     sample();

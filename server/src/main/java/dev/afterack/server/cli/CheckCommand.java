@@ -1,6 +1,7 @@
 package dev.afterack.server.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.afterack.model.Policy;
 import dev.afterack.model.Word;
 import dev.afterack.server.Terminal;
 import dev.afterack.server.config.BadInputException;
@@ -65,7 +66,8 @@ final class CheckCommand implements Callable<Integer> {
     }
     Sources sources =
         Settings.sources(sourceOptions.configFile(), sourceOptions.sources(), System.getenv());
-    CheckResult result = LiveCheck.run(SourceOptions.requireAny(sources));
+    Policy policy = Settings.checkPolicy(sourceOptions.configFile(), System.getenv());
+    CheckResult result = LiveCheck.run(SourceOptions.requireAny(sources), policy);
     CommandLine line = Objects.requireNonNull(spec).commandLine();
     PrintWriter out = line.getOut();
     if (chosen == Format.JSON) {

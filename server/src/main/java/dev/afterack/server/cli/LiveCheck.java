@@ -1,6 +1,7 @@
 package dev.afterack.server.cli;
 
 import dev.afterack.model.Durations;
+import dev.afterack.model.Policy;
 import dev.afterack.server.Runtimes;
 import dev.afterack.server.config.Settings;
 import dev.afterack.server.config.Sources;
@@ -23,10 +24,10 @@ final class LiveCheck {
 
   private LiveCheck() {}
 
-  static CheckResult run(Sources sources) throws InterruptedException {
+  static CheckResult run(Sources sources, Policy policy) throws InterruptedException {
     Vertx vertx = Runtimes.vertx();
     FleetView view = new FleetView();
-    try (Fleet fleet = Fleet.start(vertx, sources, Settings.DEFAULT_POLICY, Journal.NONE, view)) {
+    try (Fleet fleet = Fleet.start(vertx, sources, policy, Journal.NONE, view)) {
       whileShrinking(() -> unreadCount(view));
       SecondLooks looks = new SecondLooks();
       whileShrinking(() -> lookAgain(fleet, looks.wantedAmong(view.all())));

@@ -3,9 +3,11 @@ package dev.afterack.server.config;
 import dev.afterack.collector.targets.AdminAddress;
 import dev.afterack.collector.targets.Target;
 import dev.afterack.collector.targets.TextFiles;
+import dev.afterack.model.SeverityOverride;
 import dev.afterack.server.history.StoreSettings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -42,6 +44,7 @@ final class ConfigFile {
             "data",
             "interval",
             "grace",
+            "overrides",
             "history",
             "store",
             "auth"));
@@ -72,6 +75,10 @@ final class ConfigFile {
 
   Optional<Duration> grace() {
     return root.get("grace").optional(DURATION, Values::grace);
+  }
+
+  List<SeverityOverride> overrides() {
+    return Overrides.read(root.get("overrides"));
   }
 
   Optional<Duration> retention() {

@@ -28,7 +28,8 @@ public record Settings(
     Policy policy =
         new Policy(
             first(flags.interval(), file.interval(), DEFAULT_POLICY.interval()),
-            first(flags.grace(), file.grace(), DEFAULT_POLICY.grace()));
+            first(flags.grace(), file.grace(), DEFAULT_POLICY.grace()),
+            file.overrides());
     ListenAddress listen =
         first(flags.listen(), file.listen(), ListenAddress.parse(DEFAULT_LISTEN));
     StoreSettings store =
@@ -50,6 +51,14 @@ public record Settings(
   public static Sources sources(
       @Nullable Path config, Sources flags, Map<String, String> environment) {
     return flags.over(ConfigFile.read(config, environment).sources());
+  }
+
+  /** The policy of {@code check}, which takes only the overrides from the file. */
+  public static Policy checkPolicy(@Nullable Path config, Map<String, String> environment) {
+    return new Policy(
+        DEFAULT_POLICY.interval(),
+        DEFAULT_POLICY.grace(),
+        ConfigFile.read(config, environment).overrides());
   }
 
   private static <T> T first(@Nullable T flag, Optional<T> configured, T fallback) {

@@ -1,5 +1,6 @@
 package dev.afterack.server.fleet;
 
+import dev.afterack.model.Finding;
 import dev.afterack.model.Keepsake;
 import dev.afterack.model.Outcome;
 import dev.afterack.model.Proxy;
@@ -7,6 +8,7 @@ import dev.afterack.model.ResourceKey;
 import dev.afterack.model.Transition;
 import dev.afterack.model.Verdict;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -62,7 +64,21 @@ final class Publisher {
     view.remove(member.key);
     Verdict last = member.memory.keepsake().verdict();
     if (last != null) {
-      Transition left =
+      List<Transition> endings = new ArrayList<>();
+      for (Finding open : member.memory.keepsake().findings()) {
+        endings.add(
+            new Transition(
+                now,
+                Transition.Kind.FINDING,
+                open.resource(),
+                open.code(),
+                open.severity().word(),
+                null,
+                why,
+                null,
+                null));
+      }
+      endings.add(
           new Transition(
               now,
               Transition.Kind.VERDICT,
@@ -72,8 +88,8 @@ final class Publisher {
               null,
               why,
               null,
-              null);
-      var unused = journal.record(member.key, member.id, null, List.of(left));
+              null));
+      var unused = journal.record(member.key, member.id, null, endings);
     }
     handOver(member);
   }

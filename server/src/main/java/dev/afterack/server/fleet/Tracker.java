@@ -255,7 +255,7 @@ final class Tracker {
   /** A fault of ours must make the proxy unknown, not leave its last verdict standing. */
   private Outcome assessOrGiveUp(Member member, Evidence evidence, Instant now) {
     try {
-      return assessor.assess(member.memory, evidence, policy, now);
+      return assessor.assess(member.memory, evidence, policy.forProxy(member.labels()), now);
     } catch (RuntimeException | StackOverflowError e) {
       StackTraceElement[] trace = e.getStackTrace();
       String where = trace.length == 0 ? "" : " at " + trace[0];

@@ -138,6 +138,7 @@ final class Writer implements AutoCloseable {
     }
     synchronized (this) {
       flushDue = false;
+      overflowing &= collecting.bytes() >= tuning.bufferBytes();
       if (!collecting.isEmpty()) {
         flushSoon();
       }
@@ -165,7 +166,6 @@ final class Writer implements AutoCloseable {
   private synchronized Batch take() {
     Batch taken = collecting;
     collecting = new Batch();
-    overflowing = false;
     return taken;
   }
 

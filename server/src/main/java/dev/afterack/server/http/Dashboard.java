@@ -24,6 +24,7 @@ record Dashboard(WorkerExecutor workers) {
           "js", "text/javascript; charset=utf-8",
           "css", "text/css; charset=utf-8",
           "txt", "text/plain; charset=utf-8",
+          "md", "text/plain; charset=utf-8",
           "json", "application/json",
           "svg", "image/svg+xml",
           "png", "image/png",
