@@ -23,10 +23,7 @@ final class DataDirectory implements AutoCloseable {
   private static final String DRAFT = "history-draft";
   private static final String SUFFIX = ".mv.db";
 
-  /**
-   * The store closes the database itself, after its last write. Leave RETENTION_TIME alone: with a
-   * shorter one, acknowledged writes were lost to kills.
-   */
+  /** The store closes the database itself, after its last write. */
   private static final String SETTINGS =
       ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;MAX_COMPACT_TIME=0;CACHE_SIZE=4096";
 
@@ -89,6 +86,7 @@ final class DataDirectory implements AutoCloseable {
         // The file gets its name only once it has tables, so it has lost them.
         throw Failures.corrupt(file().toString());
       }
+      
       if (version < Schema.VERSION) {
         migrateDraft(true);
       }
@@ -121,20 +119,33 @@ final class DataDirectory implements AutoCloseable {
     }
   }
 
-  /** The file's schema version, read without writing; zero if it holds no tables. */
+  /**
+   * The file's schema version; zero if it holds no tables. Only a file that was not closed is
+   * written to, to finish its recovery.
+   */
   private int inspect() throws IOException, SQLException {
     if (Files.size(file()) == 0) {
       return 0;
     }
     // Where it finds nothing, H2's SQL layer tries to start a new database, and leaks a lock.
-    try (MVStore raw =
-        new MVStore.Builder().fileName(EscapedPath.nameOf(file().toString())).readOnly().open()) {
+    boolean wasClosed;
+    try (MVStore raw = scanning().readOnly().open()) {
       if (raw.getMapNames().isEmpty()) {
         return 0;
       }
+      wasClosed = raw.getStoreHeader().containsKey("clean");
+    }
+    if (!wasClosed) {
+      // After a kill, H2 follows hints from chunk to chunk. Once it reuses space, they can end
+      // short of the last synced write. A scan finds that write, and closing records where it is.
+      scanning().open().close(0);
     }
     return Schema.version(
         source(NAME, ";ACCESS_MODE_DATA=r;TRACE_LEVEL_FILE=0"), file().toString());
+  }
+
+  private MVStore.Builder scanning() {
+    return new MVStore.Builder().fileName(EscapedPath.nameOf(file().toString())).recoveryMode().autoCommitDisabled();
   }
 
   /** H2 cannot roll a migration back, so it runs on a copy that replaces the file when whole. */

@@ -37,10 +37,7 @@ final class TransitionTable {
         .one();
   }
 
-  /** A write that changes no value. */
-  static void touch(Handle sql) {
-    sql.execute("UPDATE counter SET last_id = last_id");
-  }
+  
 
   /** Returns the last id that it gave out. */
   static long append(Handle sql, List<Unsaved> rows) {

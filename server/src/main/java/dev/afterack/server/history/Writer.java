@@ -148,7 +148,7 @@ final class Writer implements AutoCloseable {
   private boolean writeNext() {
     Batch batch = unwritten != null ? unwritten : take();
     unwritten = batch;
-    if (!batch.isEmpty() && !attempt(() -> write(batch))) {
+    if (!batch.isEmpty() && !attempt(() -> database.write(batch::writeTo))) {
       return false;
     }
     unwritten = null;
@@ -157,11 +157,7 @@ final class Writer implements AutoCloseable {
     return true;
   }
 
-  private void write(Batch batch) {
-    database.write(batch::writeTo);
-    // Where H2 reuses space, it can come back from a kill one synced write short. Let it be this.
-    database.write(TransitionTable::touch);
-  }
+  
 
   private synchronized Batch take() {
     Batch taken = collecting;

@@ -6,9 +6,12 @@ import static dev.afterack.server.history.Examples.in;
 import static dev.afterack.server.history.Examples.noting;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import java.io.BufferedReader;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -39,10 +42,11 @@ class CrashTest {
 
   @Test
   void whatWasAcknowledgedSurvivesAKill() throws Exception {
+    reuseSpaceSooner();
     Random random = new Random(3);
-    for (int round = 0; round < Integer.getInteger("afterack.kills", 2); round++) {
+    for (int round = 0; round < Integer.getInteger("afterack.kills", 5); round++) {
       long acknowledged =
-          runAndKill(1 + random.nextInt(Integer.getInteger("afterack.writesPerKill", 100)));
+          runAndKill(1 + random.nextInt(Integer.getInteger("afterack.writesPerKill", 700)));
 
       try (Store store = Store.open(in(directory), CLOCK)) {
         HistoryPage page = store.history(HistoryQuery.newest(1));
@@ -53,6 +57,15 @@ class CrashTest {
             .as("the keepsake of the same transaction")
             .isEqualTo(noting("" + page.total()));
       }
+    }
+  }
+
+  /** Recovery is hardest once H2 reuses space, which by default begins after 45 seconds. */
+  private void reuseSpaceSooner() throws SQLException {
+    Store.open(in(directory), CLOCK).close();
+    try (Connection connection = DriverManager.getConnection("jdbc:h2:" + directory.resolve("history"), "", "");
+        Statement statement = connection.createStatement()) {
+      statement.execute("SET RETENTION_TIME 200");
     }
   }
 
