@@ -34,6 +34,7 @@ class LauncherTest {
     Path launcher = Path.of(System.getProperty("afterack.root"), "afterack");
     write(clone.resolve("afterack"), Files.readString(launcher));
     write(clone.resolve("pom.xml"), "");
+    write(clone.resolve("docs/findings/README.md"), "");
     for (String module :
         "health-model status-collector alerts web-ui server control-plane samples".split(" ", -1)) {
       write(clone.resolve(module + "/src/main/Source.java"), "");

@@ -9,23 +9,32 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Collects what the rules conclude. A rule sees what the rules before it have claimed. */
 public final class Report {
   private final Map<Problem, Claim> claims = new LinkedHashMap<>();
+  private final Set<ResourceKey> blamed = new HashSet<>();
   private final List<Mark> marks = new ArrayList<>();
   private final Map<ResourceKey, String> proofs = new HashMap<>();
   private final Map<ResourceKey, Boolean> serving = new HashMap<>();
   private final SortedMap<ResourceKey, String> awaited = new TreeMap<>();
   private final Map<String, BlindSpot> blindSpots = new LinkedHashMap<>();
 
-  /** Of two claims with one code and subject, the more severe stays, or else the first. */
+  /**
+   * Takes a finished claim. Of two claims with one code and subject, the more severe stays, or else
+   * the first.
+   */
   public void raise(Claim claim) {
+    claim.marks().stream()
+        .filter(mark -> mark.state().isFault())
+        .forEach(mark -> blamed.add(mark.key()));
     claims.merge(
         claim.problem(),
         claim,
@@ -38,9 +47,7 @@ public final class Report {
 
   /** Whether an earlier rule has claimed a fault that explains this resource's state. */
   public boolean isBlamed(ResourceKey key) {
-    return claims.values().stream()
-        .flatMap(claim -> claim.marks().stream())
-        .anyMatch(mark -> mark.key().equals(key) && mark.state().isFault());
+    return blamed.contains(key);
   }
 
   /** Gives a resource a state that needs no finding. */

@@ -7,12 +7,23 @@ import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.Feed;
 import dev.afterack.model.evidence.Intent;
 import dev.afterack.model.evidence.PollFailure;
+import dev.afterack.model.evidence.StatsMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the evidence that is lacking for a proxy, and how to turn it on. */
 final class Visibility {
+  /** Stands for the counters of every route table, endpoint set, secret and extension config. */
+  private static final String ANY_NACK_COUNTER = "http.any.rds.any.update_rejected";
+
+  private static final BlindSpot HIDDEN_NACKS =
+      new BlindSpot(
+          "subscription stats",
+          "Without CSDS, a refused route table, endpoint set, secret or extension config may go unnoticed.",
+          "Admit the suffixes update_attempt, update_success, update_rejected, init_fetch_timeout and version_text in"
+              + " stats_matcher (in Istio, proxyStatsMatcher.inclusionSuffixes).");
+
   private Visibility() {}
 
   static List<BlindSpot> of(Scene scene, Report report) {
@@ -27,6 +38,11 @@ final class Visibility {
     BlindSpot csds = csds(scene);
     if (csds != null) {
       spots.add(csds);
+    }
+    if (scene.hasAdmin()
+        && scene.admin().stats() != null
+        && !StatsMatcher.of(scene.admin().process()).admits(ANY_NACK_COUNTER)) {
+      spots.add(HIDDEN_NACKS);
     }
     spots.addAll(scene.admin().gaps());
     spots.addAll(report.blindSpots());

@@ -86,7 +86,7 @@ final class DataDirectory implements AutoCloseable {
         // The file gets its name only once it has tables, so it has lost them.
         throw Failures.corrupt(file().toString());
       }
-      
+
       if (version < Schema.VERSION) {
         migrateDraft(true);
       }
@@ -145,7 +145,10 @@ final class DataDirectory implements AutoCloseable {
   }
 
   private MVStore.Builder scanning() {
-    return new MVStore.Builder().fileName(EscapedPath.nameOf(file().toString())).recoveryMode().autoCommitDisabled();
+    return new MVStore.Builder()
+        .fileName(EscapedPath.nameOf(file().toString()))
+        .recoveryMode()
+        .autoCommitDisabled();
   }
 
   /** H2 cannot roll a migration back, so it runs on a copy that replaces the file when whole. */

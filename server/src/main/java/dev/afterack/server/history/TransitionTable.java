@@ -37,8 +37,6 @@ final class TransitionTable {
         .one();
   }
 
-  
-
   /** Returns the last id that it gave out. */
   static long append(Handle sql, List<Unsaved> rows) {
     sql.execute("UPDATE counter SET last_id = last_id + ? WHERE name = 'transition'", rows.size());

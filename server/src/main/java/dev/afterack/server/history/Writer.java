@@ -157,8 +157,6 @@ final class Writer implements AutoCloseable {
     return true;
   }
 
-  
-
   private synchronized Batch take() {
     Batch taken = collecting;
     collecting = new Batch();

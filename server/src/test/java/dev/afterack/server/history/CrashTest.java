@@ -6,6 +6,7 @@ import static dev.afterack.server.history.Examples.in;
 import static dev.afterack.server.history.Examples.noting;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.BufferedReader;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -63,7 +64,8 @@ class CrashTest {
   /** Recovery is hardest once H2 reuses space, which by default begins after 45 seconds. */
   private void reuseSpaceSooner() throws SQLException {
     Store.open(in(directory), CLOCK).close();
-    try (Connection connection = DriverManager.getConnection("jdbc:h2:" + directory.resolve("history"), "", "");
+    try (Connection connection =
+            DriverManager.getConnection("jdbc:h2:" + directory.resolve("history"), "", "");
         Statement statement = connection.createStatement()) {
       statement.execute("SET RETENTION_TIME 200");
     }
