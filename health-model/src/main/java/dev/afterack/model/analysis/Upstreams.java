@@ -6,25 +6,37 @@ import dev.afterack.model.Upstream;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Endpoint;
+import dev.afterack.model.content.Place;
 import dev.afterack.model.content.Value;
+import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Host;
+import dev.afterack.model.graph.Edge;
+import dev.afterack.model.graph.Graph;
 import dev.afterack.model.graph.Node;
-import dev.afterack.model.graph.Reference;
+import dev.afterack.model.graph.Reference.Use;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Whether each active cluster has a healthy host, from {@code /clusters}. */
+/** Whether each active cluster has a healthy host, from {@code /clusters} or else the dumps. */
 public final class Upstreams {
-  private static final Function<Scene, Map<String, Upstream>> ANALYSIS = Upstreams::judge;
+  public static final String FAILS_CHECKS = "failed_active_health_check";
+  public static final String EJECTED = "failed_outlier_check";
 
+  private static final Function<Scene, Map<String, Upstream>> ANALYSIS = Upstreams::judge;
+  private static final Function<Value, Boolean> PANICS = Upstreams::allowsPanic;
   private static final Set<String> UNHEALTHY_STATUSES = Set.of("UNHEALTHY", "DRAINING", "TIMEOUT");
-  private static final Set<String> UNHEALTHY_FLAGS =
-      Set.of("failed_active_health_check", "failed_outlier_check");
+  private static final Pattern MAKES_HOSTS =
+      Pattern.compile("dynamic_forward_proxy|original_dst|reverse_connection");
+  private static final Pattern LISTS_HOSTS = Pattern.compile("dns|redis|static|eds");
 
   private Upstreams() {}
 
@@ -33,25 +45,69 @@ public final class Upstreams {
     return scene.shared(ANALYSIS);
   }
 
+  public static Upstream of(Scene scene, ResourceKey cluster) {
+    return of(scene).getOrDefault(cluster.name(), Upstream.UNKNOWN);
+  }
+
   /** A host that fails its checks keeps {@code eds_health_status: HEALTHY}, so both count. */
   public static boolean isHealthy(Host host) {
     return !UNHEALTHY_STATUSES.contains(host.edsHealth())
-        && Collections.disjoint(host.flags(), UNHEALTHY_FLAGS);
+        && !host.flags().contains(FAILS_CHECKS)
+        && !host.flags().contains(EJECTED);
+  }
+
+  /** The clusters whose hosts serve this one: itself, or an aggregate's members. */
+  public static List<ResourceKey> members(Graph graph, ResourceKey cluster) {
+    if (!isAggregate(graph, cluster)) {
+      return List.of(cluster);
+    }
+    return graph.reachableFrom(List.of(cluster), Upstreams::isMember).stream()
+        .filter(key -> !isAggregate(graph, key))
+        .toList();
+  }
+
+  /** A cluster's own hosts; empty if it has none or they were not read. */
+  public static List<Host> hosts(@Nullable AdminEvidence admin, ResourceKey cluster) {
+    Map<String, List<Host>> all = admin == null ? null : admin.hosts();
+    return all == null ? List.of() : all.getOrDefault(cluster.name(), List.of());
+  }
+
+  /** The endpoint set of an EDS cluster. */
+  public static Optional<ResourceKey> endpointSet(Graph graph, ResourceKey cluster) {
+    return graph.edgesFrom(cluster).stream()
+        .map(Edge::to)
+        .filter(key -> key.type() == ResourceType.ENDPOINTS)
+        .findFirst();
+  }
+
+  /** Whether Envoy sends traffic to unhealthy hosts when this cluster has no others. */
+  public static boolean panics(Scene scene, ResourceKey cluster) {
+    Content content = scene.graph().content(cluster);
+    return content != null && content.derived(PANICS);
+  }
+
+  private static boolean allowsPanic(Value cluster) {
+    Value threshold = cluster.at("common_lb_config", "healthy_panic_threshold");
+    // A threshold of zero is dumped as an empty message.
+    boolean off = threshold.isPresent() && threshold.get("value").textOr("0").equals("0");
+    return !off
+        && Place.find(cluster, place -> place.value().get("fail_traffic_on_panic").isTrue())
+            .isEmpty();
+  }
+
+  private static boolean isMember(Edge edge) {
+    return edge.reference().use() == Use.MEMBER;
+  }
+
+  private static boolean isAggregate(Graph graph, ResourceKey cluster) {
+    return graph.edgesFrom(cluster).stream().anyMatch(Upstreams::isMember);
   }
 
   private static Map<String, Upstream> judge(Scene scene) {
     Map<String, Upstream> upstreams = new HashMap<>();
     for (Node node : scene.graph().nodes(ResourceType.CLUSTER)) {
-      Set<ResourceKey> members =
-          scene
-              .graph()
-              .reachableFrom(
-                  List.of(node.key()), edge -> edge.reference().use() == Reference.Use.MEMBER);
       List<Upstream> each =
-          members.stream()
-              .filter(key -> members.size() == 1 || !key.equals(node.key()))
-              .map(key -> ownHosts(scene, key))
-              .toList();
+          members(scene.graph(), node.key()).stream().map(key -> ownHosts(scene, key)).toList();
       upstreams.put(
           node.key().name(),
           Stream.of(Upstream.HEALTHY, Upstream.ON_DEMAND, Upstream.UNKNOWN, Upstream.UNHEALTHY)
@@ -68,17 +124,15 @@ public final class Upstreams {
       return Upstream.UNHEALTHY;
     }
     Value tree = content.tree();
-    String custom =
-        tree.at("cluster_type", "name").text()
-            + " "
-            + tree.at("cluster_type", "typed_config").typeName();
-    String discovery = tree.get("type").textOr(tree.has("cluster_type") ? "" : "STATIC");
-    if (discovery.equals("ORIGINAL_DST")
-        || custom.contains("dynamic_forward_proxy")
-        || custom.contains("original_dst")) {
+    Value custom = tree.get("cluster_type");
+    String kind =
+        custom.isPresent()
+            ? custom.get("name").text() + " " + custom.get("typed_config").typeName()
+            : tree.get("type").textOr("STATIC").toLowerCase(Locale.ROOT);
+    if (MAKES_HOSTS.matcher(kind).find()) {
       return Upstream.ON_DEMAND;
     }
-    if (discovery.equals("STATIC")
+    if (kind.equals("static")
         && Endpoint.in(tree.get("load_assignment")).isEmpty()
         && !tree.has("hosts")) {
       return Upstream.BLACK_HOLE;
@@ -86,6 +140,14 @@ public final class Upstreams {
     Map<String, List<Host>> all = scene.admin().hosts();
     List<Host> hosts = all == null ? null : all.get(cluster.name());
     if (hosts == null) {
+      // The dump is rebuilt from live hosts, but their health is not kept.
+      Content assigned =
+          endpointSet(scene.graph(), cluster).map(scene.graph()::content).orElse(null);
+      return assigned != null && assigned.tree().get("endpoints").items().isEmpty()
+          ? Upstream.UNHEALTHY
+          : Upstream.UNKNOWN;
+    }
+    if (hosts.isEmpty() && !LISTS_HOSTS.matcher(kind).find()) {
       return Upstream.UNKNOWN;
     }
     return hosts.stream().anyMatch(Upstreams::isHealthy) ? Upstream.HEALTHY : Upstream.UNHEALTHY;

@@ -24,7 +24,7 @@ public record Comparison(Likeness likeness, String path) {
       return SAME;
     }
     if (type == ResourceType.ENDPOINTS) {
-      return Endpoint.distinctIn(intended).equals(Endpoint.distinctIn(live))
+      return Endpoint.agree(intended, live)
           ? SAME
           : new Comparison(Likeness.DIFFERENT, "endpoints");
     }

@@ -3,12 +3,11 @@ package dev.afterack.model.content;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * One endpoint of an assignment, by the fields that survive Envoy's rebuilding of it.
@@ -17,7 +16,9 @@ import java.util.function.Function;
  */
 public record Endpoint(String address, long priority, Value locality, long weight, Value metadata) {
   private static final Function<Value, List<Endpoint>> ALL = Endpoint::in;
-  private static final Function<Value, Set<Endpoint>> DISTINCT = Endpoint::distinct;
+  private static final Function<Value, Map<String, List<Endpoint>>> BY_ADDRESS =
+      Endpoint::byAddress;
+  private static final Function<Value, List<String>> REPEATED = Endpoint::repeated;
 
   /** All that an endpoint set lists, duplicates included. */
   public static List<Endpoint> in(Content assignment) {
@@ -41,15 +42,40 @@ public record Endpoint(String address, long priority, Value locality, long weigh
     return List.copyOf(endpoints);
   }
 
-  /** Those that Envoy keeps: the first for each address. */
-  public static Set<Endpoint> distinctIn(Content assignment) {
-    return assignment.derived(DISTINCT);
+  /** The addresses that an endpoint set lists more than once, sorted. */
+  public static List<String> repeatedIn(Content assignment) {
+    return assignment.derived(REPEATED);
   }
 
-  private static Set<Endpoint> distinct(Value assignment) {
-    Map<String, Endpoint> first = new HashMap<>();
-    in(assignment).forEach(endpoint -> first.putIfAbsent(endpoint.address, endpoint));
-    return Set.copyOf(first.values());
+  /**
+   * Whether the live set holds every intended address, each as it is intended. Of an address that
+   * is listed twice Envoy keeps the first, and contents do not keep that order, so either will do.
+   */
+  public static boolean agree(Content intended, Content live) {
+    Map<String, List<Endpoint>> wanted = intended.derived(BY_ADDRESS);
+    return wanted.keySet().equals(live.derived(BY_ADDRESS).keySet())
+        && in(live).stream()
+            .allMatch(each -> wanted.getOrDefault(each.address, List.of()).contains(each));
+  }
+
+  /** A host's address from {@code /clusters}, spelled as an endpoint's is. */
+  public static String respelled(String hostAddress) {
+    int end = hostAddress.indexOf(']');
+    return hostAddress.startsWith("[") && end > 0
+        ? "[" + expanded(hostAddress.substring(1, end)) + hostAddress.substring(end)
+        : hostAddress;
+  }
+
+  private static Map<String, List<Endpoint>> byAddress(Value assignment) {
+    return in(assignment).stream().collect(Collectors.groupingBy(Endpoint::address));
+  }
+
+  private static List<String> repeated(Value assignment) {
+    return byAddress(assignment).entrySet().stream()
+        .filter(listed -> listed.getValue().size() > 1)
+        .map(Map.Entry::getKey)
+        .sorted()
+        .toList();
   }
 
   private static Value orEmpty(Value value) {

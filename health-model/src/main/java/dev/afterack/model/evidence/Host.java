@@ -11,6 +11,8 @@ import java.util.Set;
  * @param connectFailures {@code cx_connect_fail}
  * @param connections {@code cx_total}
  * @param successes {@code rq_success}
+ * @param errors {@code rq_error}: resets, timeouts, 5xx and the gRPC statuses that map to 5xx
+ * @param active {@code rq_active}
  */
 public record Host(
     String address,
@@ -19,4 +21,19 @@ public record Host(
     Set<String> flags,
     long connectFailures,
     long connections,
-    long successes) {}
+    long successes,
+    long errors,
+    long active) {
+
+  /** A host with no failed and no open request. */
+  public Host(
+      String address,
+      int priority,
+      String edsHealth,
+      Set<String> flags,
+      long connectFailures,
+      long connections,
+      long successes) {
+    this(address, priority, edsHealth, flags, connectFailures, connections, successes, 0, 0);
+  }
+}

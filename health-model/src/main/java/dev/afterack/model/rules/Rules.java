@@ -13,8 +13,12 @@ public final class Rules {
           new WasmNotLoaded(),
           new ReferenceMissing(),
           new StuckWarming(),
+          new NoHealthyEndpoints(),
           new ConfigStale(),
+          new SubsetEmpty(),
           new NeverConfigured(),
+          new EndpointsUnreachable(),
+          new EndpointsDeduplicated(),
           new ProxyUnreachable());
 
   /** Those that also run while there is no fresh evidence. */

@@ -65,7 +65,9 @@ final class HostsParser extends JsonAnswer<Map<String, List<Host>>> {
             .collect(Collectors.toUnmodifiableSet()),
         counters.getOrDefault("cx_connect_fail", 0L),
         counters.getOrDefault("cx_total", 0L),
-        counters.getOrDefault("rq_success", 0L));
+        counters.getOrDefault("rq_success", 0L),
+        counters.getOrDefault("rq_error", 0L),
+        counters.getOrDefault("rq_active", 0L));
   }
 
   private static Value inSnakeCase(Value value) {

@@ -87,7 +87,9 @@ final class HostsTextParser extends LineAnswer<Map<String, List<Host>>> {
         Set.copyOf(flags),
         number(values, "cx_connect_fail"),
         number(values, "cx_total"),
-        number(values, "rq_success"));
+        number(values, "rq_success"),
+        number(values, "rq_error"),
+        number(values, "rq_active"));
   }
 
   private static long number(Map<String, String> values, String key) {
