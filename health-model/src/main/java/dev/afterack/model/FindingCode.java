@@ -14,6 +14,7 @@ public enum FindingCode implements Word {
   ENDPOINTS_DEDUPLICATED(Severity.WARNING),
   SECRET_NOT_LOADED(Severity.ERROR),
   WASM_NOT_LOADED(Severity.ERROR),
+  CONTROL_PLANE_DISCONNECTED(Severity.WARNING),
   PROXY_UNREACHABLE(Severity.WARNING);
 
   private final Severity severity;

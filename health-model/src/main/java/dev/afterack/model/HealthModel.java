@@ -1,8 +1,11 @@
 package dev.afterack.model;
 
+import dev.afterack.model.analysis.Outages;
 import dev.afterack.model.engine.Assessor;
+import dev.afterack.model.evidence.EnvoyProcess;
 import dev.afterack.model.evidence.Evidence;
 import java.time.Instant;
+import java.util.List;
 
 /** The entry point: a pure function from evidence to conclusions. */
 public final class HealthModel {
@@ -21,5 +24,10 @@ public final class HealthModel {
   /** An RE2 pattern that matches part of the name of every stat that a rule reads. */
   public static String statFilter() {
     return Assessor.STAT_FILTER.pattern();
+  }
+
+  /** The further stats that the rules read of this process, whose names depend on its bootstrap. */
+  public static List<String> statsOf(EnvoyProcess process) {
+    return Outages.statsOf(process);
   }
 }

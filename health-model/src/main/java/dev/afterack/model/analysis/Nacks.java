@@ -3,10 +3,8 @@ package dev.afterack.model.analysis;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.check.Counters;
+import dev.afterack.model.check.Notes;
 import dev.afterack.model.check.Scene;
-import dev.afterack.model.evidence.Dumped;
-import dev.afterack.model.graph.Node;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +45,16 @@ public final class Nacks {
       long successes,
       long rejections,
       long newSuccesses,
-      long newRejections) {}
+      long newRejections) {
+
+    boolean movedSince(Map<String, String> noted) {
+      return !String.valueOf(successes).equals(noted.get(key.name()));
+    }
+
+    boolean isClearedNow() {
+      return rejections == 0 || newSuccesses > 0;
+    }
+  }
 
   private final Scene scene;
   private final Map<ResourceType, Standing> standings = new EnumMap<>(ResourceType.class);
@@ -69,106 +76,123 @@ public final class Nacks {
     return standings.values().stream().anyMatch(standing -> !standing.suspects().isEmpty());
   }
 
-  /**
-   * The listeners or clusters that changed after the last accepted response: a refused one did it.
-   */
-  public static List<ResourceKey> changedByRefusedResponse(Scene scene, ResourceType type) {
-    String prefix = Subscriptions.prefixOfWhole(type);
-    Counters counters = scene.counters();
-    if (counters.value(prefix + "update_rejected") == 0
-        || !counters.shows(prefix + "update_time")) {
-      return List.of();
-    }
-    long acceptedAt = counters.value(prefix + "update_time");
-    String acceptedVersion = counters.text(prefix + "version_text");
-    List<ResourceKey> changed = new ArrayList<>();
-    for (Node node : scene.graph().nodes(type)) {
-      Dumped newest = node.newest();
-      // What Envoy adds by itself, such as a forward proxy's sub-cluster, has no version.
-      if (newest != null
-          && newest.phase() != Dumped.Phase.STATIC
-          && !newest.version().isEmpty()
-          && newest.updatedAt() != null
-          && newest.updatedAt().toEpochMilli() > acceptedAt
-          && (type == ResourceType.LISTENER || !newest.version().equals(acceptedVersion))) {
-        changed.add(node.key());
-      }
-    }
-    return changed;
-  }
-
   private Standing follow(ResourceType type) {
     List<Subscription> all = subscriptions(type);
-    if (all.stream().allMatch(subscription -> subscription.rejections == 0)) {
+    long rejections = all.stream().mapToLong(Subscription::rejections).max().orElse(0);
+    if (rejections == 0) {
       return new Standing(List.of(), false, "");
     }
-    String notePrefix = "nack/" + type.word() + "/";
-    Map<String, String> noted = scene.notes().under(notePrefix);
-    List<Subscription> suspects =
-        noted.isEmpty() ? newSuspects(type, all) : remainingSuspects(all, noted);
-    suspects.forEach(
-        suspect ->
-            scene.notes().keep(notePrefix + suspect.key.name(), Long.toString(suspect.successes)));
+    if (all.stream().anyMatch(each -> each.rejections > 0 && !showsSuccesses(each))) {
+      return new Standing(List.of(), true, "");
+    }
+    Notes notes = scene.notes();
+    String suspectNote = "nack/" + type.word() + "/";
+    String endNote = "nack-ended/" + type.word();
+    Map<String, String> noted = notes.under(suspectNote);
+    List<Subscription> refused = all.stream().filter(each -> each.newRejections > 0).toList();
+    boolean repeated = isRepeated(type, refused);
 
-    String healedNote = "nack-healed/" + type.word();
-    long rejections = all.stream().mapToLong(Subscription::rejections).max().orElse(0);
-    boolean accepted = all.stream().anyMatch(subscription -> subscription.newSuccesses > 0);
-    boolean refused = all.stream().anyMatch(subscription -> subscription.newRejections > 0);
+    List<Subscription> suspects;
+    boolean mayHaveEnded = false;
+    if (isShownByState(type, all)) {
+      suspects = all;
+    } else if (!refused.isEmpty()) {
+      suspects = suspectsAmong(refused);
+      // A success amid resends may have ended them, which only the next poll shows.
+      mayHaveEnded = repeated && refused.stream().anyMatch(each -> mayBeMended(each, noted));
+      if (mayHaveEnded) {
+        String doubtNote = "nack-doubted/" + type.word();
+        suspects =
+            !noted.isEmpty() ? named(all, noted) : notes.has(doubtNote) ? suspects : List.of();
+        notes.pass(doubtNote, "");
+      }
+    } else if (!noted.isEmpty()) {
+      // If one suspect was accepted or has left, it may have been the culprit.
+      List<Subscription> same = named(all, noted);
+      suspects =
+          same.size() == noted.size() && same.stream().noneMatch(each -> each.movedSince(noted))
+              ? same
+              : List.of();
+    } else {
+      suspects = notes.has(endNote) ? List.of() : suspectsFromBefore(all);
+    }
+
+    for (Subscription suspect : suspects) {
+      notes.keep(
+          suspectNote + suspect.key.name(), mayHaveEnded ? "" : Long.toString(suspect.successes));
+    }
+    if (!suspects.isEmpty()) {
+      return new Standing(
+          suspects.stream().map(Subscription::key).toList(), false, excerpt(suspects));
+    }
     // On delta xDS a later success may be about another resource, and so proves no healing.
     boolean healed =
-        suspects.isEmpty()
-            && (String.valueOf(rejections).equals(scene.notes().get(healedNote))
-                || (!scene.usesDelta() && (!noted.isEmpty() || (accepted && !refused))));
-    if (healed) {
-      scene.notes().keep(healedNote, String.valueOf(rejections));
-    }
-    String[] stats =
-        suspects.stream()
-            .limit(5)
-            .flatMap(suspect -> suspect.prefixes.stream())
-            .flatMap(prefix -> Stream.of(prefix + "update_rejected", prefix + "update_success"))
-            .filter(scene.counters()::has)
-            .toArray(String[]::new);
-    return new Standing(
-        suspects.stream().map(Subscription::key).toList(),
-        suspects.isEmpty() && !healed,
-        scene.counters().excerpt(stats));
+        refused.isEmpty()
+            && (String.valueOf(rejections).equals(notes.get(endNote))
+                || (!scene.usesDelta()
+                    && (!noted.isEmpty() || all.stream().allMatch(Subscription::isClearedNow))));
+    notes.keep(endNote, healed ? String.valueOf(rejections) : "");
+    return new Standing(List.of(), !healed, "");
   }
 
-  private List<Subscription> newSuspects(ResourceType type, List<Subscription> all) {
-    List<Subscription> neverAccepted =
-        all.stream().filter(each -> each.rejections > 0 && each.successes == 0).toList();
-    if (!neverAccepted.isEmpty()) {
-      return neverAccepted;
+  private boolean showsSuccesses(Subscription subscription) {
+    return subscription.prefixes.stream()
+        .anyMatch(prefix -> scene.counters().shows(prefix + "update_success"));
+  }
+
+  /** Whether the control plane answers each NACK with the same response again. */
+  private boolean isRepeated(ResourceType type, List<Subscription> refused) {
+    String note = "nack-counted/" + type.word();
+    if (!refused.isEmpty()) {
+      scene.notes().pass(note, "");
     }
-    if (Subscriptions.isWhole(type)
-        && !scene.admin().unsettled().contains(type)
-        && !changedByRefusedResponse(scene, type).isEmpty()) {
-      return all;
-    }
-    List<Subscription> refused = all.stream().filter(each -> each.newRejections > 0).toList();
-    // Fewer successes than NACKs: a resend loop may just have been healed. If not, it goes on.
-    if (refused.stream()
-        .anyMatch(each -> each.newSuccesses > 0 && each.newSuccesses < each.newRejections)) {
-      return List.of();
-    }
+    return scene.notes().has(note) || refused.stream().anyMatch(each -> each.newRejections > 1);
+  }
+
+  private boolean isShownByState(ResourceType type, List<Subscription> all) {
+    return Subscriptions.isWhole(type)
+        && (all.get(0).successes == 0
+            || (!scene.admin().unsettled().contains(type)
+                && !SideEffects.sinceLastAccepted(scene, type).isEmpty()));
+  }
+
+  private List<Subscription> suspectsAmong(List<Subscription> refused) {
     List<Subscription> unaccepted =
-        refused.stream().filter(each -> each.newSuccesses == 0).toList();
+        refused.stream().filter(each -> each.newSuccesses < each.newRejections).toList();
     // A delta response leaves most resources out, so their lack of a success convicts none.
     return scene.usesDelta() && !unaccepted.isEmpty() ? refused : unaccepted;
   }
 
-  private static List<Subscription> remainingSuspects(
-      List<Subscription> all, Map<String, String> noted) {
-    List<Subscription> unhealed =
-        all.stream()
-            .filter(each -> String.valueOf(each.successes).equals(noted.get(each.key.name())))
-            .toList();
-    if (unhealed.size() == noted.size()) {
-      return unhealed;
-    }
-    // One suspect was accepted or left. It was the culprit, unless that same response was refused.
-    return unhealed.stream().filter(each -> each.newRejections == 1).toList();
+  /** What comes before the culprit in a resent response is accepted each time, and says nothing. */
+  private static boolean mayBeMended(Subscription subscription, Map<String, String> noted) {
+    return subscription.newSuccesses > 0
+        && (subscription.newSuccesses != subscription.newRejections
+            || noted.containsKey(subscription.key.name()));
+  }
+
+  /**
+   * A NACK that nobody watched is known to stand only if it ended the wait for a resource that has
+   * not been accepted since. That need not be the culprit, since any NACK ends all waits.
+   */
+  private static List<Subscription> suspectsFromBefore(List<Subscription> all) {
+    List<Subscription> refused = all.stream().filter(each -> each.rejections > 0).toList();
+    return refused.stream().anyMatch(each -> each.successes == 0) ? refused : List.of();
+  }
+
+  private static List<Subscription> named(List<Subscription> all, Map<String, String> noted) {
+    return all.stream().filter(each -> noted.containsKey(each.key.name())).toList();
+  }
+
+  private String excerpt(List<Subscription> suspects) {
+    return scene
+        .counters()
+        .excerpt(
+            suspects.stream()
+                .limit(5)
+                .flatMap(suspect -> suspect.prefixes.stream())
+                .flatMap(prefix -> Stream.of(prefix + "update_rejected", prefix + "update_success"))
+                .filter(scene.counters()::has)
+                .toArray(String[]::new));
   }
 
   private List<Subscription> subscriptions(ResourceType type) {

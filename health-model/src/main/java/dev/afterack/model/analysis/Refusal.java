@@ -5,6 +5,7 @@ import dev.afterack.model.ResourceType;
 import dev.afterack.model.check.Claim;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 
 /**
@@ -15,6 +16,7 @@ import java.util.SortedMap;
  * @param suspects those that may have been refused, where the evidence cannot tell them apart
  * @param applied those that the response changed anyway
  * @param removed those that it removed anyway
+ * @param forgotten the culprits whose NACK a later ACK of something else has hidden
  * @param nackText empty without CSDS
  * @param excerpts the evidence, by source
  */
@@ -25,6 +27,7 @@ public record Refusal(
     List<ResourceKey> suspects,
     List<ResourceKey> applied,
     List<ResourceKey> removed,
+    Set<ResourceKey> forgotten,
     String nackText,
     boolean fromIntent,
     Map<String, String> excerpts) {

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Collects what the rules conclude. A rule sees what the rules before it have claimed. */
 public final class Report {
@@ -48,6 +49,15 @@ public final class Report {
   /** Whether an earlier rule has claimed a fault that explains this resource's state. */
   public boolean isBlamed(ResourceKey key) {
     return blamed.contains(key);
+  }
+
+  /** Everything that {@link #isBlamed} so far, for a rule that asks about many resources. */
+  public Set<ResourceKey> blamed() {
+    return claims.values().stream()
+        .flatMap(claim -> claim.marks().stream())
+        .filter(mark -> mark.state().isFault())
+        .map(Mark::key)
+        .collect(Collectors.toSet());
   }
 
   /** Gives a resource a state that needs no finding. */

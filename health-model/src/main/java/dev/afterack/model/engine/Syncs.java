@@ -2,6 +2,7 @@ package dev.afterack.model.engine;
 
 import dev.afterack.model.Sync;
 import dev.afterack.model.analysis.Nacks;
+import dev.afterack.model.analysis.Outages;
 import dev.afterack.model.analysis.Subscriptions;
 import dev.afterack.model.check.Counters;
 import dev.afterack.model.check.Scene;
@@ -57,9 +58,7 @@ final class Syncs {
   }
 
   private static Sync byCounters(Scene scene, Counters counters) {
-    boolean usesAds =
-        scene.admin().process().bootstrapTree().at("dynamic_resources", "ads_config").isPresent();
-    if (usesAds && counters.isKnownZero(CONNECTED)) {
+    if (!Outages.of(scene).all().isEmpty()) {
       return Sync.DISCONNECTED;
     }
     if (!scene.admin().listenerErrors().isEmpty() || Nacks.of(scene).anyStands()) {

@@ -6,6 +6,8 @@ import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceState;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.Severity;
+import dev.afterack.model.analysis.Deliveries;
+import dev.afterack.model.analysis.Intentions;
 import dev.afterack.model.analysis.Nacks;
 import dev.afterack.model.analysis.Refusal;
 import dev.afterack.model.analysis.Refusals;
@@ -15,6 +17,7 @@ import dev.afterack.model.check.Report;
 import dev.afterack.model.check.Rule;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.check.Sentences;
+import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.Dumped;
 import java.util.Arrays;
 import java.util.List;
@@ -40,9 +43,8 @@ final class ConfigRejected implements Rule {
 
   @Override
   public void check(Scene scene, Report report) {
-    boolean secretsExplained =
-        scene.graph().nodes(ResourceType.SECRET).stream()
-            .anyMatch(node -> report.isBlamed(node.key()));
+    Set<ResourceKey> blamed = report.blamed();
+    boolean secretsExplained = blamed.stream().anyMatch(key -> key.type() == ResourceType.SECRET);
     for (Refusal refusal : Refusals.of(scene)) {
       if (refusal.culprits().size() > MAX_SUBJECTS) {
         report.raise(refusal.support(manyCulprits(refusal)));
@@ -51,7 +53,7 @@ final class ConfigRejected implements Rule {
             .culprits()
             .forEach(
                 (key, why) -> {
-                  if (!report.isBlamed(key)) {
+                  if (!blamed.contains(key)) {
                     report.raise(refusal.support(culprit(scene, refusal, key, why)));
                   }
                 });
@@ -60,14 +62,22 @@ final class ConfigRejected implements Rule {
       }
     }
     noteUnresolved(scene, report);
+    noteHiddenCounters(scene, report);
   }
 
   private Claim culprit(Scene scene, Refusal refusal, ResourceKey key, String why) {
+    String since = refusal.forgotten().contains(key) ? ", and has since ACKed only others" : "";
     Claim claim =
         new Claim(
                 code(),
                 key,
-                "Envoy refused " + key.described() + reason(why) + "; " + outcome(scene, key) + ".")
+                "Envoy refused "
+                    + key.described()
+                    + reason(why)
+                    + since
+                    + "; "
+                    + outcome(scene, key)
+                    + ".")
             .state(ResourceState.REJECTED)
             .impact(refusal.heldBack())
             .fix(
@@ -88,7 +98,7 @@ final class ConfigRejected implements Rule {
       return "whatever it had before stays in use";
     }
     Dumped active = scene.graph().active(key);
-    if (active != null) {
+    if (active != null && !Deliveries.isAbsent(scene, key)) {
       return "an older version still serves";
     }
     return "no older version serves, so " + Consequences.ofAbsent(key.type());
@@ -150,13 +160,31 @@ final class ConfigRejected implements Rule {
     return line.isEmpty() ? "" : " (" + Sentences.shortened(line, MAX_REASON) + ")";
   }
 
+  private static void noteHiddenCounters(Scene scene, Report report) {
+    if (scene.admin().stats() == null || scene.intent() != null) {
+      return;
+    }
+    Value sources = scene.admin().process().bootstrapTree().get("dynamic_resources");
+    // One name stands for its whole type: a matcher seldom picks single resources.
+    boolean hidden =
+        Stream.of(Subscriptions.CDS, "cluster.any.", "http.any.rds.any.")
+            .anyMatch(prefix -> !scene.counters().shows(prefix + "update_rejected"));
+    if (sources.isPresent() && hidden) {
+      report.cannotSee(
+          new BlindSpot(
+              "NACK stats",
+              "The stats_matcher hides NACKs, so a refused cluster, route table or endpoint set can go unnoticed.",
+              "Admit the suffixes update_rejected, update_success and update_time, or give --csds."));
+    }
+  }
+
   private static void noteUnresolved(Scene scene, Report report) {
     List<String> nouns =
         Arrays.stream(ResourceType.values())
             .filter(
                 type ->
                     Nacks.of(scene).standing(type).unresolved()
-                        && !Refusals.isReportedByCsds(scene, type))
+                        && !Intentions.of(scene).reportsOn(type))
             .map(ResourceType::noun)
             .toList();
     if (!nouns.isEmpty()) {
@@ -165,7 +193,10 @@ final class ConfigRejected implements Rule {
               "earlier NACK",
               "Envoy has refused a "
                   + Sentences.list(nouns)
-                  + " update, and its counters cannot tell whether that still stands.",
+                  + " update, and its counters cannot tell whether that still stands"
+                  + (scene.usesDelta()
+                      ? ": on delta xDS, a later ACK may be about another resource."
+                      : "."),
               "Give the control plane's CSDS address with --csds."));
     }
   }

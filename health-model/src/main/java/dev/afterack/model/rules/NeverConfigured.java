@@ -1,9 +1,11 @@
 package dev.afterack.model.rules;
 
+import dev.afterack.model.BlindSpot;
 import dev.afterack.model.FindingCode;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.analysis.Configuration;
+import dev.afterack.model.analysis.Refusals;
 import dev.afterack.model.analysis.Subscriptions;
 import dev.afterack.model.check.Claim;
 import dev.afterack.model.check.Counters;
@@ -29,12 +31,14 @@ final class NeverConfigured implements Rule {
     }
     Counters counters = scene.counters();
     List<String> timedOut = new ArrayList<>();
+    boolean refused = false;
     for (ResourceType type : Configuration.neverArrived(scene)) {
       String prefix = Subscriptions.prefixOfWhole(type);
-      if (counters.value(prefix + "update_rejected") > 0) {
+      if (Refusals.of(scene, type).filter(each -> !each.culprits().isEmpty()).isPresent()) {
         report.await(
             ResourceKey.PROXY, "Envoy has refused every " + type.noun() + " update so far.");
       } else if (counters.shows(prefix + "update_success")) {
+        refused |= counters.value(prefix + "update_rejected") > 0;
         timedOut.add(type.noun() + "s");
       } else {
         report.await(
@@ -42,6 +46,11 @@ final class NeverConfigured implements Rule {
             "It has no dynamic "
                 + type.noun()
                 + ", and its stats would tell whether that is intended.");
+        report.cannotSee(
+            new BlindSpot(
+                prefix + "update_success",
+                "An empty answer about " + type.noun() + "s cannot be told from none.",
+                "Admit that stat in the stats_matcher."));
       }
     }
     if (!timedOut.isEmpty()) {
@@ -51,7 +60,8 @@ final class NeverConfigured implements Rule {
                   ResourceKey.PROXY,
                   "Envoy is live, but its "
                       + Sentences.list(timedOut)
-                      + " never arrived, so it serves only what its bootstrap holds.")
+                      + (refused ? " were never accepted" : " never arrived")
+                      + ", so it serves only what its bootstrap holds.")
               .excerpt(
                   "/stats",
                   counters.excerpt(
@@ -60,7 +70,9 @@ final class NeverConfigured implements Rule {
                       Subscriptions.CDS + "init_fetch_timeout",
                           Subscriptions.CDS + "update_success"))
               .fix(
-                  "Check that Envoy reaches its control plane, and that the control plane has config for this node id."));
+                  refused
+                      ? "Find the reason in Envoy's log or through --csds, then correct it and push again."
+                      : "Check that Envoy reaches its control plane, and that the control plane has config for this node id."));
     }
   }
 }

@@ -13,12 +13,13 @@ public final class Rules {
           new WasmNotLoaded(),
           new ReferenceMissing(),
           new StuckWarming(),
+          new NeverConfigured(),
           new NoHealthyEndpoints(),
           new ConfigStale(),
           new SubsetEmpty(),
-          new NeverConfigured(),
           new EndpointsUnreachable(),
           new EndpointsDeduplicated(),
+          new ControlPlaneDisconnected(),
           new ProxyUnreachable());
 
   /** Those that also run while there is no fresh evidence. */

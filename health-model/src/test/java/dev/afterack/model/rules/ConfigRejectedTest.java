@@ -162,4 +162,62 @@ class ConfigRejectedTest {
     assertThat(unseen.findings()).containsExactly("error config-rejected cluster/bad");
     assertThat(unseen.stateOf("cluster/shop")).isEqualTo("unverified");
   }
+
+  @Test
+  void doesNotConvictATableWhoseWaitAnotherTablesNackMayHaveEnded() {
+    proxy.put("listener/api", listener("api", "other")).refuse(MAIN).refuse(OTHER).settle();
+
+    assertThat(proxy.findings())
+        .containsExactlyInAnyOrder(
+            "error reference-missing route/other", "warning config-rejected proxy/");
+    assertThat(proxy.accept(MAIN).settle().settle().findings())
+        .containsExactly("error reference-missing route/other");
+  }
+
+  @Test
+  void doesNotConvictTheInnocentWhenTheLastResendAndTheRepairShareAPoll() {
+    addSecondTable();
+    proxy.refuse(MAIN).refuse(OTHER).poll().refuse(MAIN).refuse(OTHER).poll();
+    proxy.refuse(MAIN).refuse(OTHER).accept(MAIN).poll();
+
+    assertThat(proxy.findings()).containsExactly("warning config-rejected proxy/");
+    assertThat(proxy.poll().findings()).isEmpty();
+  }
+
+  @Test
+  void holdsSteadyWhileResendsGoOnAmidChurn() {
+    addSecondTable();
+    proxy.bootstrap = "{dynamic_resources: {ads_config: {api_type: DELTA_GRPC}}}";
+    for (int poll = 0; poll < 8; poll++) {
+      proxy.count(MAIN + "update_rejected", 9).count(OTHER + "update_rejected", 9);
+      proxy.accept(OTHER).poll();
+      if (poll > 1) {
+        assertThat(proxy.findings()).containsExactly("warning config-rejected proxy/");
+      }
+    }
+  }
+
+  @Test
+  void blamesTheTableWhoseValueTheNackQuotes() {
+    addSecondTable();
+    String nack = "missing ): /(unclosed";
+    String bad = routes("main", "shop").replace("prefix: /", "safe_regex: {regex: '/(unclosed'}");
+    proxy
+        .intend("route/main", Delivery.NACKED, "2", bad, nack)
+        .intend("route/other", Delivery.NACKED, "2", routes("other", "next"), nack);
+
+    assertThat(proxy.settle().findings()).containsExactly("error config-rejected route/main");
+    assertThat(proxy.stateOf("route/other")).isEqualTo("rejected");
+  }
+
+  @Test
+  void raisesNothingThatHiddenSuccessesCouldNeverClear() {
+    proxy.bootstrap =
+        "{dynamic_resources: {}, stats_config: {stats_matcher: {inclusion_list: {patterns: [{suffix: update_rejected}]}}}}";
+
+    assertThat(proxy.refuse(CDS).settle().findings()).isEmpty();
+    assertThat(proxy.assessment().visibility())
+        .extracting(BlindSpot::evidence)
+        .contains("earlier NACK");
+  }
 }

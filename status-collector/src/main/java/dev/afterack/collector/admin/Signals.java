@@ -1,6 +1,7 @@
 package dev.afterack.collector.admin;
 
 import com.google.common.base.Suppliers;
+import dev.afterack.model.HealthModel;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.EnvoyProcess;
@@ -74,7 +75,11 @@ final class Signals {
   static String filter(EnvoyProcess process, String others) {
     String ads = adsTraffic(process);
     return FILTER
-        + (ads.isEmpty() ? "" : "|^" + AdminPaths.quote(ads) + "$")
+        + Stream.concat(Stream.of(ads), HealthModel.statsOf(process).stream())
+            .filter(name -> !name.isEmpty())
+            .distinct()
+            .map(name -> "|^" + AdminPaths.quote(name) + "$")
+            .collect(Collectors.joining())
         + (others.isEmpty() ? "" : "|" + others);
   }
 
