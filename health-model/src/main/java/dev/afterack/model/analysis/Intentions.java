@@ -106,9 +106,8 @@ public final class Intentions {
     if (wanted.derived(HAS_LEDS)) {
       return new Comparison(Likeness.INCOMPARABLE, "");
     }
-    Set<Endpoint> held = Endpoint.distinctIn(live.content());
-    Set<Endpoint> listed = Endpoint.distinctIn(wanted);
-    return held.containsAll(listed) && retains(key, intended, held.size() - listed.size())
+    int surplus = Endpoint.surplus(wanted, live.content());
+    return surplus > 0 && retains(key, intended, surplus)
         ? new Comparison(Likeness.SAME, "")
         : comparison;
   }

@@ -58,6 +58,16 @@ public record Endpoint(String address, long priority, Value locality, long weigh
             .allMatch(each -> wanted.getOrDefault(each.address, List.of()).contains(each));
   }
 
+  /** How many endpoints the live set has beyond all that is intended; 0 if it differs otherwise. */
+  public static int surplus(Content intended, Content live) {
+    Map<String, List<Endpoint>> wanted = intended.derived(BY_ADDRESS);
+    long asIntended =
+        in(live).stream()
+            .filter(each -> wanted.getOrDefault(each.address, List.of()).contains(each))
+            .count();
+    return asIntended == wanted.size() ? in(live).size() - wanted.size() : 0;
+  }
+
   /** A host's address from {@code /clusters}, spelled as an endpoint's is. */
   public static String respelled(String hostAddress) {
     int end = hostAddress.indexOf(']');
