@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param notLive why Envoy is not known to be taking traffic; null if it is
  * @param findings worst first; while the verdict is unknown, the last known ones
  * @param awaited what holds traffic back without being a finding yet, with the reason
- * @param certificates the loaded certificate that expires first, by the name of its secret
+ * @param certificates each loaded leaf, and each loaded bundle's last CA to expire, by the name of
+ *     its secret; outside SDS, by its path, or else by its listener's or cluster's type and name
  * @param upstreams by the name of each active cluster
  * @param wantsAnotherLook whether a fault or proof awaits a second read, so an early poll pays
  */

@@ -3,9 +3,12 @@ package dev.afterack.model.analysis;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.check.Scene;
+import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Endpoint;
+import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.Dumped;
 import dev.afterack.model.evidence.Intended;
+import dev.afterack.model.graph.Edge;
 import dev.afterack.model.graph.Graph;
 import dev.afterack.model.graph.Node;
 import dev.afterack.model.graph.References;
@@ -20,7 +23,7 @@ public final class Deliveries {
       List.of("^listener_manager\\.total_(filter_chains|listeners)_draining$");
 
   /** Envoy stamps a subscription and the resource that starts it within one turn of its loop. */
-  private static final Duration SAME_UPDATE = Duration.ofMillis(20);
+  private static final Duration SAME_UPDATE = Duration.ofMillis(500);
 
   private Deliveries() {}
 
@@ -57,18 +60,30 @@ public final class Deliveries {
     if (waiting == null || !warmingUsers(scene, key).isEmpty()) {
       return false;
     }
-    if (!mayBeDraining(scene)) {
-      return true;
-    }
-    // A draining chain may be the one that waits, unless the newest user started the wait.
+    List<Edge> uses = scene.graph().edgesTo(key);
+    List<Value> sources =
+        uses.stream()
+            .map(edge -> edge.reference().place().value().get("sds_config"))
+            .distinct()
+            .toList();
     Instant subscribedAt = waiting.updatedAt();
-    return subscribedAt != null
-        && scene.graph().edgesTo(key).stream()
-            .flatMap(edge -> Stream.ofNullable(scene.graph().active(edge.from())))
-            .flatMap(user -> Stream.ofNullable(user.updatedAt()))
-            .anyMatch(
-                updatedAt ->
-                    Duration.between(updatedAt, subscribedAt).abs().compareTo(SAME_UPDATE) <= 0);
+    String note = "secret/waiting/" + key.name();
+    String token = Content.digestOf(subscribedAt + " " + sources);
+    // A draining chain may be the one that waits, unless an active user started the wait.
+    boolean waits =
+        !mayBeDraining(scene)
+            || token.equals(scene.notes().get(note))
+            || (subscribedAt != null
+                && uses.stream()
+                    .flatMap(edge -> Stream.ofNullable(scene.graph().active(edge.from())))
+                    .flatMap(user -> Stream.ofNullable(user.updatedAt()))
+                    .anyMatch(
+                        at ->
+                            Duration.between(at, subscribedAt).abs().compareTo(SAME_UPDATE) <= 0));
+    if (waits) {
+      scene.notes().keep(note, token);
+    }
+    return waits;
   }
 
   /** The warming listeners and clusters that refer to a resource. */

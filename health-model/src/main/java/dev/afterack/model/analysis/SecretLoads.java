@@ -3,44 +3,54 @@ package dev.afterack.model.analysis;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.analysis.SecretLoad.Result;
+import dev.afterack.model.analysis.TlsInventory.Slot;
 import dev.afterack.model.check.Scene;
-import dev.afterack.model.content.Certificate;
 import dev.afterack.model.content.Content;
-import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.Dumped;
-import dev.afterack.model.evidence.TlsContext;
 import dev.afterack.model.graph.Node;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Joins the secrets dump, which shows what was received, with {@code /certs}, which shows what is
- * loaded. {@code /certs} has no names, so the join counts: a certificate is loaded when it has as
- * many entries as there are TLS contexts that should hold it.
+ * loaded. The join counts: a certificate is loaded when it has as many entries as there are TLS
+ * contexts that should hold it.
  */
 public final class SecretLoads {
   private static final Function<Scene, SecretLoads> ANALYSIS = SecretLoads::new;
+  private static final String PROOF_NOTE = "secret/loaded/";
 
-  /** A TLS context, the resource that it is in, and whether it surely has an entry in /certs. */
-  private record Context(ResourceKey owner, TlsUser user, boolean serves, boolean counts) {}
+  /**
+   * A secret in use.
+   *
+   * @param slots the active ones
+   * @param inputs changes whenever an earlier proof stops counting
+   * @param neverFailed whether Envoy has refused neither it nor a partner, and so has loaded it
+   */
+  private record InUse(
+      ResourceKey key,
+      List<TlsMaterial> shown,
+      List<Slot> slots,
+      List<ResourceKey> partners,
+      String inputs,
+      boolean neverFailed) {}
+
+  /** The secrets that show one certificate, and its count on each side. */
+  private record Tally(List<InUse> secrets, int expected, int possible) {}
 
   private final Scene scene;
-  private final List<TlsContext> entries;
-  private final Map<String, List<Context>> contextsBySecret = new HashMap<>();
-  private final Map<List<String>, List<Context>> contextsByMaterial = new HashMap<>();
-  private final Map<List<String>, Integer> entriesByMaterial = new HashMap<>();
-  private final Set<List<String>> leftOver = new HashSet<>();
+  private final TlsInventory inventory;
+  private final SortedMap<ResourceKey, InUse> inUse = new TreeMap<>();
+  private final Map<String, Tally> tallies = new HashMap<>();
   private final SortedMap<ResourceKey, SecretLoad> loads = new TreeMap<>();
 
   public static SecretLoads of(Scene scene) {
@@ -49,219 +59,172 @@ public final class SecretLoads {
 
   private SecretLoads(Scene scene) {
     this.scene = scene;
-    this.entries = Objects.requireNonNullElse(scene.admin().tlsContexts(), List.of());
-    for (TlsContext entry : entries) {
-      entry.leaves().stream()
-          .map(leaf -> material(false, List.of(leaf.certificate())))
-          .distinct()
-          .forEach(this::countEntry);
-      countEntry(
-          material(
-              true, entry.authorities().stream().map(TlsContext.Loaded::certificate).toList()));
-    }
-    for (ResourceType type : List.of(ResourceType.LISTENER, ResourceType.CLUSTER)) {
-      for (Node node : scene.graph().nodes(type)) {
-        node.entries()
-            .forEach(
-                entry ->
-                    TlsUser.in(entry.content())
-                        .forEach(user -> addContext(node.key(), user, entry.phase().serves())));
-      }
-    }
-    List<Node> secrets = scene.graph().nodes(ResourceType.SECRET);
-    for (Node secret : secrets) {
-      if (!contextsBySecret.containsKey(secret.key().name())) {
-        leftOver.add(materialOf(secret.key().name()));
-      }
-    }
-    secrets.forEach(this::judge);
+    this.inventory = TlsInventory.of(scene);
+    scene.graph().nodes(ResourceType.SECRET).forEach(this::addIfInUse);
+    inUse.forEach((key, secret) -> loads.put(key, judge(secret)));
   }
 
   public Collection<SecretLoad> all() {
     return loads.values();
   }
 
-  /** The other secrets in the TLS contexts that use a secret. */
-  public List<SecretLoad> partners(ResourceKey secret) {
-    return contextsBySecret.getOrDefault(secret.name(), List.of()).stream()
-        .filter(Context::serves)
-        .flatMap(context -> context.user.secrets().stream())
-        .filter(name -> !name.equals(secret.name()))
-        .distinct()
-        .flatMap(name -> Stream.ofNullable(loads.get(secretKey(name))))
-        .toList();
+  /** Null unless it came through SDS, holds certificates and is in an active TLS context. */
+  public @Nullable SecretLoad get(ResourceKey secret) {
+    return loads.get(secret);
   }
 
-  /**
-   * The loaded leaves or CA certificates that no dump explains: those that a secret held before.
-   */
-  public List<Certificate> unexplained(boolean authorities) {
-    List<Certificate> found = new ArrayList<>();
-    for (TlsContext entry : entries) {
-      List<TlsContext.Loaded> loaded = authorities ? entry.authorities() : entry.leaves();
-      List<Certificate> inline =
-          loaded.stream()
-              .filter(each -> each.path().equals("<inline>"))
-              .map(TlsContext.Loaded::certificate)
-              .toList();
-      for (List<Certificate> unit :
-          authorities ? List.of(inline) : inline.stream().map(List::of).toList()) {
-        List<String> material = material(authorities, unit);
-        if (!unit.isEmpty()
-            && entriesByMaterial.getOrDefault(material, 0)
-                > contextsByMaterial.getOrDefault(material, List.of()).size()) {
-          found.addAll(unit);
-        }
-      }
+  /** What the users of a secret that is not loaded may have instead; empty if they have nothing. */
+  public List<TlsMaterial> older(SecretLoad load) {
+    List<TlsMaterial> candidates = inventory.unexplained(load.isAuthority());
+    List<String> names = namesIn(load.delivered());
+    if (load.isAuthority() || names.isEmpty() || isSoleFault(load)) {
+      return candidates;
     }
-    return found.stream().distinct().toList();
+    return candidates.stream().filter(old -> !Collections.disjoint(namesIn(old), names)).toList();
   }
 
-  /** For each secret whose loaded certificates are known, the one that expires first. */
-  public Map<String, Certificate> loadedBySecret() {
-    Map<String, Certificate> bySecret = new TreeMap<>();
-    for (SecretLoad load : loads.values()) {
-      List<Certificate> certificates = load.loaded() > 0 ? load.delivered() : List.of();
-      boolean soleFault =
-          load.isFault()
-              && loads.values().stream()
-                      .filter(other -> other.isFault() && other.isAuthority() == load.isAuthority())
-                      .count()
-                  == 1;
-      (certificates.isEmpty() && soleFault ? unexplained(load.isAuthority()) : certificates)
-          .stream()
-              .min(Comparator.comparing(Certificate::notAfter))
-              .ifPresent(first -> bySecret.put(load.key().name(), first));
-    }
-    return bySecret;
+  boolean isSoleFault(SecretLoad load) {
+    return loads.values().stream()
+        .noneMatch(
+            other ->
+                other.isFault()
+                    && other.isAuthority() == load.isAuthority()
+                    && !other.key().equals(load.key()));
   }
 
-  private void countEntry(List<String> material) {
-    entriesByMaterial.merge(material, 1, Integer::sum);
+  private static List<String> namesIn(TlsMaterial material) {
+    return material.certificates().stream().flatMap(each -> each.names().stream()).toList();
   }
 
-  private void addContext(ResourceKey owner, TlsUser user, boolean serves) {
-    // A context loads nothing until all of its secrets have come.
-    boolean complete =
-        user.secrets().stream()
-            .map(SecretLoads::secretKey)
-            .allMatch(
-                key -> scene.graph().active(key) != null && scene.graph().warming(key) == null);
-    Context context = new Context(owner, user, serves, serves && complete && user.isListed());
-    user.secrets()
-        .forEach(
-            name -> contextsBySecret.computeIfAbsent(name, key -> new ArrayList<>()).add(context));
-    if (!complete) {
+  private void addIfInUse(Node node) {
+    List<Slot> slots = inventory.slotsOf(node.key()).stream().filter(Slot::serves).toList();
+    // Envoy does not start with a bootstrap secret that it cannot load.
+    List<TlsMaterial> shown =
+        node.entries().stream()
+            .filter(entry -> entry.phase() == Dumped.Phase.ACTIVE)
+            .flatMap(entry -> TlsMaterial.inSecret(entry.content()).stream())
+            .distinct()
+            .sorted(Comparator.comparing(material -> inventory.loadedAs(material).size()))
+            .toList();
+    if (slots.isEmpty() || shown.isEmpty()) {
       return;
     }
-    Set<List<String>> materials = new HashSet<>();
-    user.secrets().forEach(name -> materials.add(materialOf(name)));
-    user.inlineLeaves().forEach(leaf -> materials.add(material(false, List.of(leaf))));
-    materials.add(material(true, user.inlineAuthorities()));
-    materials.forEach(
-        material ->
-            contextsByMaterial.computeIfAbsent(material, key -> new ArrayList<>()).add(context));
-  }
-
-  private static ResourceKey secretKey(String name) {
-    return new ResourceKey(ResourceType.SECRET, name);
-  }
-
-  private static Value source(Value secret) {
-    return secret.has("validation_context")
-        ? secret.at("validation_context", "trusted_ca")
-        : secret.at("tls_certificate", "certificate_chain");
-  }
-
-  private static List<Certificate> delivered(Value secret) {
-    List<Certificate> all = Certificate.in(source(secret));
-    return secret.has("validation_context") || all.isEmpty() ? all : all.subList(0, 1);
-  }
-
-  private List<String> materialOf(String secretName) {
-    Content content = scene.graph().content(secretKey(secretName));
-    return content == null
-        ? List.of()
-        : material(content.tree().has("validation_context"), delivered(content.tree()));
-  }
-
-  /**
-   * What both sides show of some certificates. Private CAs reuse serials, so validity counts too.
-   */
-  private List<String> material(boolean authority, List<Certificate> certificates) {
-    return certificates.stream()
-        .limit(authority && listsWholeBundles() ? Long.MAX_VALUE : 1)
-        .map(
-            each ->
-                (authority ? "ca " : "leaf ")
-                    + each.serial()
-                    + " "
-                    + each.notBefore()
-                    + " "
-                    + each.notAfter())
-        .distinct()
-        .sorted()
-        .toList();
-  }
-
-  private boolean listsWholeBundles() {
-    return scene.admin().process().isAtLeast(1, 40);
-  }
-
-  private void judge(Node node) {
-    Dumped active = node.active();
-    List<Context> own =
-        contextsBySecret.getOrDefault(node.key().name(), List.of()).stream()
-            .filter(Context::serves)
+    List<ResourceKey> partners =
+        slots.stream()
+            .flatMap(slot -> slot.user().secrets().stream())
+            .distinct()
+            .filter(name -> !name.equals(node.key().name()))
+            .map(name -> new ResourceKey(ResourceType.SECRET, name))
             .toList();
-    if (active == null || own.isEmpty() || active.phase() == Dumped.Phase.STATIC) {
-      return; // Envoy does not start with a bootstrap secret that it cannot load.
-    }
-    Value secret = active.content().tree();
-    boolean isAuthority = secret.has("validation_context");
-    if (!secret.has("tls_certificate") && !source(secret).isPresent()) {
-      return; // Session ticket keys and bare validation rules hold no certificate.
-    }
-    List<String> material = materialOf(node.key().name());
-    List<Context> holders =
-        material.isEmpty() ? own : contextsByMaterial.getOrDefault(material, List.of());
-    int expected = (int) holders.stream().filter(Context::counts).count();
-    int loaded = material.isEmpty() ? 0 : entriesByMaterial.getOrDefault(material, 0);
-    boolean neverRefused = Subscriptions.isKnownZero(scene, node.key(), "update_rejected");
-    Result result = Result.UNPROVEN;
-    String why = "";
-    if (source(secret).has(Value.CERTIFICATES)
-        && (material.isEmpty() || (source(secret).has(Value.UNDECODED) && !neverRefused))) {
-      result = Result.CORRUPT;
-    } else if (scene.admin().tlsContexts() == null) {
-      why = "Only /certs shows what is loaded, and it was not read.";
-    } else if (material.isEmpty()) {
-      why = "The dump shows no certificate to look for in /certs; only a handshake would tell.";
-    } else if (own.stream().anyMatch(context -> !holders.contains(context))) {
-      why = "A TLS context that uses it still waits for a secret, and loads none until it has all.";
-    } else if (loaded < expected) {
-      result = Result.NOT_LOADED;
-    } else if (loaded == 0
-        || (!neverRefused && mayBeMiscounted(material, holders.size(), expected, loaded))) {
-      why =
-          "/certs may be counting a warming or draining TLS context; a handshake would tell, or the end of draining.";
-    } else if (isAuthority
-        && !listsWholeBundles()
-        && delivered(secret).size() > 1
-        && !neverRefused) {
-      why = "This Envoy's /certs lists only a bundle's first certificate; Envoy 1.40 lists all.";
-    } else {
-      result = Result.LOADED;
-    }
-    List<ResourceKey> users = own.stream().map(Context::owner).distinct().toList();
-    loads.put(
-        node.key(),
-        new SecretLoad(
-            node.key(), isAuthority, delivered(secret), users, result, expected, loaded, why));
+    String inputs = Content.digestOf(shown.get(0).wholeId() + " " + slots.size() + " " + partners);
+    boolean neverFailed = neverFailed(node.key()) && partners.stream().allMatch(this::neverFailed);
+    inUse.put(node.key(), new InUse(node.key(), shown, slots, partners, inputs, neverFailed));
   }
 
-  /** Whether contexts that serve no new connection could make up the count. */
-  private boolean mayBeMiscounted(List<String> material, int holders, int expected, int loaded) {
-    return (expected > 1 && loaded < holders) || (leftOver.contains(material) && loaded <= holders);
+  private boolean neverFailed(ResourceKey secret) {
+    return Subscriptions.isKnownZero(scene, secret, "update_rejected")
+        && Subscriptions.isKnownZero(scene, secret, SecretUpdates.ROTATION_FAILED);
+  }
+
+  private Tally tally(TlsMaterial material) {
+    List<Slot> complete = inventory.slotsFor(material).stream().filter(Slot::isComplete).toList();
+    List<Slot> counted =
+        complete.stream()
+            .filter(slot -> slot.serves() && slot.user().isListedBy(scene.admin().process()))
+            .toList();
+    List<InUse> secrets =
+        counted.stream()
+            .flatMap(slot -> Stream.ofNullable(slot.secret()))
+            .distinct()
+            .flatMap(key -> Stream.ofNullable(inUse.get(key)))
+            .toList();
+    return new Tally(secrets, counted.size(), complete.size());
+  }
+
+  private SecretLoad judge(InUse secret) {
+    TlsMaterial material = secret.shown.get(0);
+    Tally tally = tallies.computeIfAbsent(material.wholeId(), id -> tally(material));
+    int loaded = inventory.loadedAs(material).size();
+    String why = whyUncountable(secret, material, loaded);
+    Result result = Result.UNPROVEN;
+    if (material.isDamaged() && !secret.neverFailed) {
+      result = Result.CORRUPT;
+    } else if (why.isEmpty()
+        && (loaded < tally.expected || (loaded == 0 && secret.shown.size() > 1))) {
+      result = blame(secret, tally, loaded);
+    } else if (why.isEmpty()) {
+      why = doubt(secret, material, tally, loaded);
+      if (why.isEmpty() || (loaded > 0 && isCleared(secret))) {
+        result = Result.LOADED;
+      }
+    }
+    if (result == Result.LOADED) {
+      // Stored only while it is all that tells, so that a healthy fleet writes nothing.
+      boolean needed = !secret.neverFailed && (!why.isEmpty() || loaded < tally.expected);
+      if (needed) {
+        scene.notes().keep(PROOF_NOTE + secret.key.name(), secret.inputs);
+      } else {
+        scene.notes().pass(PROOF_NOTE + secret.key.name(), secret.inputs);
+      }
+    }
+    List<ResourceKey> users = secret.slots.stream().map(Slot::owner).distinct().toList();
+    return new SecretLoad(
+        secret.key, material, users, secret.partners, result, tally.expected, loaded, why);
+  }
+
+  /** A context never lets go of what it has loaded, so a proof stands until its inputs change. */
+  private boolean isCleared(InUse secret) {
+    return secret.neverFailed
+        || secret.inputs.equals(scene.notes().get(PROOF_NOTE + secret.key.name()));
+  }
+
+  private String whyUncountable(InUse secret, TlsMaterial material, int loaded) {
+    if (scene.admin().tlsContexts() == null) {
+      return "Only /certs shows what is loaded, and it was not read.";
+    }
+    if (material.certificates().isEmpty() || material.isDamaged()) {
+      return "The dump shows no certificate to look for in /certs; only a handshake would tell.";
+    }
+    if (!secret.slots.stream().allMatch(Slot::isComplete)) {
+      return "A TLS context that uses it still waits for a secret, and loads none until it has all.";
+    }
+    return secret.shown.size() > 1 && loaded > 0
+        ? "Two config sources gave it different contents; only a handshake would tell who has which."
+        : "";
+  }
+
+  /** Some context lacks the certificate, which other secrets may show too. */
+  private Result blame(InUse secret, Tally tally, int loaded) {
+    if (loaded < secret.slots.size() || tally.secrets.size() <= 1) {
+      return Result.NOT_LOADED;
+    }
+    List<InUse> suspects = tally.secrets.stream().filter(each -> !isCleared(each)).toList();
+    if (suspects.isEmpty()) {
+      return Result.SUSPECT;
+    }
+    if (isCleared(secret)) {
+      return Result.LOADED;
+    }
+    return suspects.size() == 1 ? Result.NOT_LOADED : Result.SUSPECT;
+  }
+
+  /** Why a full count may still mislead; empty if it cannot. */
+  private String doubt(InUse secret, TlsMaterial material, Tally tally, int loaded) {
+    if (loaded == 0) {
+      return "This Envoy's /certs leaves out QUIC contexts; only a handshake would tell.";
+    }
+    boolean idleMayCount =
+        tally.expected > 1
+            && (loaded < tally.possible
+                || (!inventory.unexplained(material.isAuthority()).isEmpty()
+                    && Deliveries.mayBeDraining(scene)));
+    if (idleMayCount || inventory.isLeftOver(material)) {
+      return "/certs may be counting a warming or draining TLS context; a handshake would tell, or the end of draining.";
+    }
+    return material.certificates().size() > 1
+            && !inventory.listsWholeBundles()
+            && !secret.neverFailed
+        ? "This Envoy's /certs lists only a bundle's first certificate; Envoy 1.40 lists all."
+        : "";
   }
 }

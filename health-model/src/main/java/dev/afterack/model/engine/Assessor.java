@@ -9,7 +9,7 @@ import dev.afterack.model.Readiness;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.Verdict;
-import dev.afterack.model.analysis.SecretLoads;
+import dev.afterack.model.analysis.HeldCertificates;
 import dev.afterack.model.analysis.Upstreams;
 import dev.afterack.model.check.Notes;
 import dev.afterack.model.check.Report;
@@ -108,7 +108,7 @@ public final class Assessor {
             resources,
             ruling.awaited(),
             Visibility.of(scene, report),
-            unknown == null ? SecretLoads.of(scene).loadedBySecret() : Map.of(),
+            unknown == null ? HeldCertificates.byName(scene) : Map.of(),
             unknown == null ? Upstreams.of(scene) : Map.of(),
             readiness,
             sightings.wantsAnotherLook());

@@ -8,6 +8,7 @@ public final class Rules {
   public static final List<Rule> ALL =
       List.of(
           new SecretNotLoaded(),
+          new SecretRotationFailed(),
           new ConfigRejected(),
           new PartlyApplied(),
           new WasmNotLoaded(),
@@ -17,8 +18,12 @@ public final class Rules {
           new NoHealthyEndpoints(),
           new ConfigStale(),
           new SubsetEmpty(),
+          new UpstreamTlsFailing(),
           new EndpointsUnreachable(),
           new EndpointsDeduplicated(),
+          new CertificateExpired(),
+          new CertificateExpiring(),
+          new SecretWatchIgnored(),
           new ControlPlaneDisconnected(),
           new ProxyUnreachable());
 
