@@ -35,7 +35,7 @@ public final class Counters {
 
   /** Whether the stat's value is known, which for an absent one means that it is zero. */
   public boolean shows(String name) {
-    return now != null && (has(name) || matcher.admits(name));
+    return now != null && (has(name) || (!now.isExcerpt() && matcher.admits(name)));
   }
 
   public boolean has(String name) {

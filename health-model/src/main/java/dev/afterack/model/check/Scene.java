@@ -48,7 +48,7 @@ public final class Scene {
     this.earlier = earlier;
     this.policy = policy;
     this.now = now;
-    this.graph = new Graph(admin.dumps(), admin.process().bootstrap());
+    this.graph = new Graph(admin.dumps(), admin.process().bootstrap(), evidence.excerpts());
     this.counters = new Counters(admin, earlier, fetchedStats);
     this.notes = notes;
   }

@@ -30,6 +30,11 @@ public final class Content {
     return new Content(tree, digestOf(Rendering.forDigest(tree)));
   }
 
+  /** Contents from a snapshot, under the digest that they had where it was taken. */
+  public static Content restored(Value tree, String digest) {
+    return new Content(tree, digest);
+  }
+
   /** A short, collision-resistant name for any text. */
   public static String digestOf(String text) {
     try {

@@ -33,7 +33,9 @@ final class Visibility {
           new BlindSpot(
               "admin",
               "Only ACKs are known, so no resource can be proven in effect.",
-              "Give this proxy's admin address with --admin or --targets."));
+              scene.evidence().saved()
+                  ? "Add this proxy's saved /config_dump?include_eds."
+                  : "Give this proxy's admin address with --admin or --targets."));
     }
     BlindSpot csds = csds(scene);
     if (csds != null) {
@@ -67,7 +69,12 @@ final class Visibility {
       boolean isStatic = bootstrap.isPresent() && !bootstrap.has("dynamic_resources");
       return isStatic
           ? null
-          : new BlindSpot("csds", effect, "Give the control plane's CSDS address with --csds.");
+          : new BlindSpot(
+              "csds",
+              effect,
+              scene.evidence().saved()
+                  ? "Add a saved CSDS answer that lists this node."
+                  : "Give the control plane's CSDS address with --csds.");
     }
     PollFailure failure = feed.failure();
     return new BlindSpot(

@@ -17,8 +17,10 @@ public final class Stats {
   private final String[] names;
   private final long[] values;
   private final Map<String, String> texts;
+  private final boolean excerpt;
 
-  private Stats(String[] names, long[] values, Map<String, String> texts) {
+  private Stats(String[] names, long[] values, Map<String, String> texts, boolean excerpt) {
+    this.excerpt = excerpt;
     this.names = names;
     this.values = values;
     this.texts = texts;
@@ -32,7 +34,16 @@ public final class Stats {
     for (int i = 0; i < names.length; i++) {
       values[i] = Objects.requireNonNull(numbers.get(names[i]));
     }
-    return new Stats(names, values, Map.copyOf(texts));
+    return new Stats(names, values, Map.copyOf(texts), false);
+  }
+
+  /** The same stats, as a selection in which an absent one says nothing. */
+  public Stats asExcerpt() {
+    return new Stats(names, values, texts, true);
+  }
+
+  public boolean isExcerpt() {
+    return excerpt;
   }
 
   /** A name as Envoy spells it inside a stat's name. */
@@ -78,6 +89,7 @@ public final class Stats {
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Stats that
+        && excerpt == that.excerpt
         && Arrays.equals(values, that.values)
         && Arrays.equals(names, that.names)
         && texts.equals(that.texts);

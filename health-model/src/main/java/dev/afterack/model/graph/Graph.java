@@ -41,6 +41,7 @@ public final class Graph {
       tree -> Place.find(tree, place -> place.value().has("scoped_rds"));
 
   private final Map<ResourceType, List<Dumped>> dumps;
+  private final Set<ResourceType> excerpts;
   private final @Nullable Content bootstrap;
   private final Map<ResourceKey, Node> nodes = new HashMap<>();
   private final Map<ResourceType, List<Node>> nodesByType = new EnumMap<>(ResourceType.class);
@@ -50,7 +51,16 @@ public final class Graph {
   private final Set<ResourceKey> routed;
 
   public Graph(Map<ResourceType, List<Dumped>> dumps, @Nullable Content bootstrap) {
+    this(dumps, bootstrap, Set.of());
+  }
+
+  /** Of the types in {@code excerpts}, the dumps hold only some entries. */
+  public Graph(
+      Map<ResourceType, List<Dumped>> dumps,
+      @Nullable Content bootstrap,
+      Set<ResourceType> excerpts) {
     this.dumps = dumps;
+    this.excerpts = excerpts;
     this.bootstrap = bootstrap;
     dumps.forEach(this::addNodes);
     if (bootstrap != null) {
@@ -106,7 +116,7 @@ public final class Graph {
 
   /** Whether this type's dump was read. If not, nothing of that type is known to be absent. */
   public boolean knows(ResourceType type) {
-    return dumps.containsKey(type);
+    return dumps.containsKey(type) && !excerpts.contains(type);
   }
 
   /** Sorted by name. */

@@ -29,7 +29,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
     scope = ScopeType.INHERIT,
     sortOptions = false,
     sortSynopsis = false,
-    subcommands = {ServeCommand.class, CheckCommand.class, AfterackCommand.Demo.class})
+    subcommands = {
+      ServeCommand.class,
+      CheckCommand.class,
+      SnapshotCommand.class,
+      AfterackCommand.Demo.class
+    })
 public final class AfterackCommand {
   private AfterackCommand() {}
 

@@ -24,10 +24,11 @@ final class LiveCheck {
 
   private LiveCheck() {}
 
-  static CheckResult run(Sources sources, Policy policy) throws InterruptedException {
+  static CheckResult run(Sources sources, Policy policy, Journal journal)
+      throws InterruptedException {
     Vertx vertx = Runtimes.vertx();
     FleetView view = new FleetView();
-    try (Fleet fleet = Fleet.start(vertx, sources, policy, Journal.NONE, view)) {
+    try (Fleet fleet = Fleet.start(vertx, sources, policy, journal, view)) {
       whileShrinking(() -> unreadCount(view));
       SecondLooks looks = new SecondLooks();
       whileShrinking(() -> lookAgain(fleet, looks.wantedAmong(view.all())));

@@ -12,7 +12,9 @@ import dev.afterack.model.ResourceType;
 import dev.afterack.model.Severity;
 import dev.afterack.model.Verdict;
 import dev.afterack.server.fleet.Watched;
+import dev.afterack.server.json.Json;
 import java.io.PrintWriter;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The result of {@code check}, for a person. The worst comes last, next to the prompt. */
 final class TextReport {
@@ -45,15 +48,20 @@ final class TextReport {
   }
 
   void print(CheckResult result, boolean strict) {
+    if (result.files() != null) {
+      SavedReport.print(result.files(), out);
+    }
+    Map<String, List<String>> skipped = result.skipped();
     result.proxies().stream()
         .sorted(Comparator.comparing(w -> BEST_FIRST.indexOf(w.assessment().verdict())))
-        .forEach(this::printProxy);
+        .forEach(watched -> printProxy(watched, skipped.get(watched.id())));
     printBlindSpots(result.proxies());
     result.unread().forEach(why -> out.println(paint(YELLOW, "Not read: ") + escape(why)));
     printConclusion(result, strict);
   }
 
-  private void printProxy(Watched watched) {
+  /** Only a saved proxy has a list of what was skipped. */
+  private void printProxy(Watched watched, @Nullable List<String> skipped) {
     Assessment assessment = watched.assessment();
     List<String> facts = new ArrayList<>();
     if (watched.admin() != null && !watched.id().endsWith(watched.admin().address())) {
@@ -63,6 +71,10 @@ final class TextReport {
       facts.add("Envoy " + assessment.process().version());
     }
     facts.add("sync: " + assessment.sync().word());
+    Instant asOf = assessment.evidenceAt();
+    if (skipped != null && asOf != null) {
+      facts.add(asOf.equals(Instant.EPOCH) ? "undated" : "as of " + Json.time(asOf));
+    }
     Verdict verdict = assessment.verdict();
     out.println(
         paint(colourOf(verdict), verdict.word().toUpperCase(Locale.ROOT))
@@ -76,6 +88,9 @@ final class TextReport {
       List<ResourceState> states =
           assessment.resources().values().stream().map(ResourceStatus::state).toList();
       out.println("  Resources: " + tally(List.of(ResourceState.values()), states, s -> s.word()));
+    }
+    if (skipped != null && !skipped.isEmpty()) {
+      out.println("  Skipped: " + String.join(", ", skipped));
     }
     assessment.findings().forEach(this::printFinding);
     printUnexplained(assessment);
@@ -169,7 +184,10 @@ final class TextReport {
             + " "
             + (verdicts.isEmpty()
                 ? "No proxy was found."
-                : count + tally(List.of(Verdict.values()), verdicts, v -> v.word()) + "."));
+                : count + tally(List.of(Verdict.values()), verdicts, v -> v.word()) + ".")
+            + (result.skipped().values().stream().allMatch(List::isEmpty)
+                ? ""
+                : " What the files lack was not checked."));
   }
 
   private static <T> String tally(List<T> order, List<T> items, Function<T, String> word) {

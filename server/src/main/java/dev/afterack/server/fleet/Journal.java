@@ -3,7 +3,9 @@ package dev.afterack.server.fleet;
 import dev.afterack.model.Keepsake;
 import dev.afterack.model.Outcome;
 import dev.afterack.model.Transition;
+import dev.afterack.model.evidence.Evidence;
 import dev.afterack.server.history.StoredProxy;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -28,6 +30,9 @@ public interface Journal {
 
   /** No proxy goes by this id any more. */
   default void retired(String proxyId) {}
+
+  /** This evidence is about to be assessed. */
+  default void assessing(String sourceKey, String proxyId, Evidence evidence, Instant now) {}
 
   default void assessed(Outcome outcome) {}
 

@@ -241,6 +241,7 @@ final class Tracker {
     Evidence evidence =
         Evidence.live(member.admin == null ? Feed.none() : member.admin.feed(), csds);
     member.assessedAt = now;
+    journal.assessing(member.key, member.id, evidence, now);
     Outcome outcome = assessOrGiveUp(member, evidence, now);
     member.memory = outcome.memory();
     publisher.publish(member, outcome);

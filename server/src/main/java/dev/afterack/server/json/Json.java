@@ -1,5 +1,6 @@
 package dev.afterack.server.json;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -9,6 +10,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.afterack.model.Word;
 import dev.afterack.model.content.Content;
+import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -34,6 +37,14 @@ public final class Json {
     ArrayNode array = JsonNodeFactory.instance.arrayNode(items.size());
     items.forEach(item -> array.add(shape.apply(item)));
     return array;
+  }
+
+  /**
+   * An array whose items are shaped one at a time as it is printed, which keeps a long one small.
+   */
+  public static <T> JsonNode lazyArray(Collection<T> items, Function<T, JsonNode> shape) {
+    Iterable<JsonNode> shaped = () -> items.stream().map(shape).iterator();
+    return JsonNodeFactory.instance.pojoNode(shaped);
   }
 
   /** Always of one length, so that times also compare as text. */
@@ -63,6 +74,19 @@ public final class Json {
 
   public static String indented(JsonNode json) {
     return write(json, true);
+  }
+
+  /** Prints it indented, without holding the text. */
+  public static void print(JsonNode json, PrintWriter out) {
+    try {
+      MAPPER
+          .writerWithDefaultPrettyPrinter()
+          .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+          .writeValue(out, json);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    out.println();
   }
 
   private static String write(JsonNode json, boolean indent) {

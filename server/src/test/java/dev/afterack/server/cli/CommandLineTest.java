@@ -46,7 +46,11 @@ class CommandLineTest {
           check --csds nowhere              | --csds: nowhere (expected:
           check --targets absent.json       | absent.json: no such file
           check --format xml                | --format: xml (expected: one of text, json)
-          check dump.json                   | dump.json: this version checks live sources only
+          check dump.json                   | dump.json: no such file
+          check me:hunter2@host:9901        | (expected: --admin before an address)
+          check x.json --admin 127.0.0.1:1  | files or live sources, not both
+          snapshot                          | no source is given
+          snapshot --admin 127.0.0.1:1 -o absent/x.json | --output: absent/x.json (expected:
           demo --fault wasm                 | ./afterack demo
           """)
   void badInputExitsWithTwoAndOneLine(String args, String message) {

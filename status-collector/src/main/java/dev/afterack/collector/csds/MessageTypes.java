@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the generated class for a type URL. Envoy has over a thousand, so each loads when met. */
-final class MessageTypes {
+public final class MessageTypes {
   /** What Envoy, xds, udpa and Google put before a proto package to make the Java one. */
   private static final List<String> JAVA_PREFIXES =
       List.of("io.envoyproxy.", "com.github.", "com.github.udpa.", "com.", "io.", "");
@@ -27,7 +27,7 @@ final class MessageTypes {
   }
 
   /** The type's default instance; null if we do not have that type. */
-  static @Nullable Message find(String typeUrl) {
+  public static @Nullable Message find(String typeUrl) {
     String name = nameIn(typeUrl);
     return PROTO_NAME.matcher(name).matches() ? BY_NAME.getUnchecked(name).orElse(null) : null;
   }

@@ -1,0 +1,139 @@
+package dev.afterack.collector.saved;
+
+import com.google.common.base.CaseFormat;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Message;
+import dev.afterack.collector.csds.MessageTypes;
+import dev.afterack.model.content.Struct;
+import dev.afterack.model.content.Value;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spells a resource as Envoy's own dump does. Envoy's descriptors tell a message's fields, which
+ * become snake_case, from the keys of maps and the contents of a Struct, which stay.
+ */
+final class Respelling {
+  private static final Pattern CAMEL = Pattern.compile("[a-z][a-z0-9]*[A-Z][A-Za-z0-9]*");
+
+  /** In a type that we do not have, these most likely hold the user's own keys. */
+  private static final Pattern OWN_KEYS =
+      Pattern.compile(
+          ".*(metadata|_map|labels|attributes|dimensions|key_values|per_filter_config)|config|configuration");
+
+  private Respelling() {}
+
+  static String snakeCase(String key) {
+    return isCamel(key) ? CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, key) : key;
+  }
+
+  private static boolean isCamel(String key) {
+    for (int i = 0; i < key.length(); i++) {
+      if (Character.isUpperCase(key.charAt(i))) {
+        return CAMEL.matcher(key).matches();
+      }
+    }
+    return false;
+  }
+
+  /** Takes a message of the named type, or a list of them. */
+  static Value of(Value resource, String message) {
+    // Loading descriptors takes a second, and what a recent Envoy dumped seldom needs them.
+    return mayNeedIt(resource) ? value(resource, descriptor(message), false) : resource;
+  }
+
+  private static boolean mayNeedIt(Value value) {
+    if (OldShapes.isOld(value)) {
+      return true;
+    }
+    for (String field : value.fields()) {
+      if (isCamel(field) || mayNeedIt(value.get(field))) {
+        return true;
+      }
+    }
+    return value.items().stream().anyMatch(Respelling::mayNeedIt);
+  }
+
+  static @Nullable Descriptor descriptor(String typeUrl) {
+    Message type = MessageTypes.find(typeUrl);
+    return type == null ? null : type.getDescriptorForType();
+  }
+
+  /** With {@code camel}, what encloses the value was seen to be in camelCase. */
+  private static Value value(Value value, @Nullable Descriptor declared, boolean camel) {
+    if (value instanceof Value.Items) {
+      return new Value.Items(
+          value.items().stream().map(item -> value(item, declared, camel)).toList());
+    }
+    if (!(value instanceof Struct)) {
+      return value;
+    }
+    if (declared != null && !declared.getFullName().equals("google.protobuf.Any")) {
+      return isWellKnown(declared) ? value : message(value, declared, camel);
+    }
+    Descriptor packed = descriptor(OldShapes.currentName(value.typeName()));
+    return packed != null && isWellKnown(packed) ? value : message(value, packed, camel);
+  }
+
+  private static boolean isWellKnown(Descriptor type) {
+    return type.getFullName().startsWith("google.protobuf.");
+  }
+
+  private static Value message(Value message, @Nullable Descriptor type, boolean inCamel) {
+    boolean camel =
+        inCamel
+            || (type != null
+                && message.fields().stream()
+                    .anyMatch(key -> isCamel(key) && field(type, key) != null));
+    Map<String, Value> fields = new HashMap<>();
+    for (String key : message.fields()) {
+      FieldDescriptor field = type == null ? null : field(type, key);
+      String name = field != null ? field.getName() : camel || type != null ? snakeCase(key) : key;
+      if (message.has(key)) {
+        fields.put(name, message.get(key));
+      }
+    }
+    if (type != null) {
+      OldShapes.upgrade(fields, type);
+    }
+    fields.replaceAll(
+        (name, value) ->
+            member(name, value, type == null ? null : type.findFieldByName(name), camel));
+    return Struct.of(fields);
+  }
+
+  private static Value member(
+      String name, Value value, @Nullable FieldDescriptor field, boolean camel) {
+    if (field == null) {
+      return OWN_KEYS.matcher(name).matches() ? value : value(value, null, camel);
+    }
+    if (!field.isMapField()) {
+      return isMessage(field) ? value(value, field.getMessageType(), camel) : value;
+    }
+    FieldDescriptor values = field.getMessageType().findFieldByName("value");
+    if (!isMessage(values) || !(value instanceof Struct map)) {
+      return value;
+    }
+    Map<String, Value> entries = new HashMap<>();
+    map.forEach((key, entry) -> entries.put(key, value(entry, values.getMessageType(), camel)));
+    return Struct.of(entries);
+  }
+
+  private static boolean isMessage(FieldDescriptor field) {
+    return field.getJavaType() == FieldDescriptor.JavaType.MESSAGE;
+  }
+
+  private static @Nullable FieldDescriptor field(Descriptor type, String key) {
+    FieldDescriptor field = type.findFieldByName(key);
+    if (field != null) {
+      return field;
+    }
+    return type.getFields().stream()
+        .filter(candidate -> candidate.getJsonName().equals(key))
+        .findFirst()
+        .orElse(null);
+  }
+}
