@@ -11,19 +11,29 @@ import dev.afterack.model.evidence.Intended;
 import dev.afterack.model.graph.Edge;
 import dev.afterack.model.graph.Graph;
 import dev.afterack.model.graph.Node;
+import dev.afterack.model.graph.Reference;
 import dev.afterack.model.graph.References;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Whether what a reference names has been delivered, which a dump alone does not always show. */
 public final class Deliveries {
   public static final List<String> STATS =
-      List.of("^listener_manager\\.total_(filter_chains|listeners)_draining$");
+      List.of(
+          "^listener_manager\\.total_(filter_chains|listeners)_draining$",
+          "\\.rds\\..*\\.(update_(attempt|failure)|config_reload)$");
 
   /** Envoy stamps a subscription and the resource that starts it within one turn of its loop. */
   private static final Duration SAME_UPDATE = Duration.ofMillis(500);
+
+  private static final Function<Scene, Map<ResourceKey, List<ResourceKey>>> WARMING_USERS =
+      Deliveries::indexWarmingUsers;
 
   private Deliveries() {}
 
@@ -40,6 +50,7 @@ public final class Deliveries {
     return switch (key.type()) {
       case ENDPOINTS -> wasNeverAssigned(scene, key, active);
       case SECRET -> hasWaitingNamesake(scene, key);
+      case ROUTE -> RouteSources.shortfall(scene, key).total();
       default -> false;
     };
   }
@@ -88,15 +99,21 @@ public final class Deliveries {
 
   /** The warming listeners and clusters that refer to a resource. */
   public static List<ResourceKey> warmingUsers(Scene scene, ResourceKey key) {
-    return Stream.of(ResourceType.LISTENER, ResourceType.CLUSTER)
-        .flatMap(type -> scene.graph().nodes(type).stream())
-        .filter(
-            node ->
-                node.warming() != null
-                    && References.in(node.warming().content()).stream()
-                        .anyMatch(reference -> reference.target().equals(key)))
-        .map(Node::key)
-        .toList();
+    return scene.shared(WARMING_USERS).getOrDefault(key, List.of());
+  }
+
+  private static Map<ResourceKey, List<ResourceKey>> indexWarmingUsers(Scene scene) {
+    Map<ResourceKey, List<ResourceKey>> users = new HashMap<>();
+    for (ResourceType type : List.of(ResourceType.LISTENER, ResourceType.CLUSTER)) {
+      for (Node node : scene.graph().nodes(type)) {
+        Stream.ofNullable(node.warming())
+            .flatMap(warming -> References.in(warming.content()).stream())
+            .map(Reference::target)
+            .distinct()
+            .forEach(key -> users.computeIfAbsent(key, any -> new ArrayList<>()).add(node.key()));
+      }
+    }
+    return users;
   }
 
   /** False only if nothing is known to drain. */

@@ -34,7 +34,24 @@ public record Place(@Nullable Place parent, String field, Value value) {
           "transport_socket_match_criteria",
           "key_values",
           "static_layer",
+          "record",
+          "attributes",
+          "mapped_request_attributes",
+          "mapped_response_attributes",
+          "content_types",
           "node");
+
+  /** The same, for fields whose names mean something else under another parent. */
+  private static final Map<String, String> FREE_FORM_UNDER =
+      Map.of(
+          "transport_socket_matches", "match",
+          "google_grpc", "config",
+          "segment_fields", "aws");
+
+  /** Maps whose keys are the user's own names, which may happen to spell a free-form field. */
+  private static final Set<String> NAMED_MAPS =
+      Set.of(
+          "typed_per_filter_config", "providers", "map", "named_filter_chains", "secret_configs");
 
   private static final Map<String, String> NOUNS =
       Map.of(
@@ -61,7 +78,7 @@ public record Place(@Nullable Place parent, String field, Value value) {
       visitor.accept(place);
       struct.forEach(
           (name, child) -> {
-            if (!FREE_FORM.contains(name)) {
+            if (!(child instanceof Value.Text) && !place.holdsData(name)) {
               walk(place, name, child, visitor);
             }
           });
@@ -70,6 +87,15 @@ public record Place(@Nullable Place parent, String field, Value value) {
         walk(parent, field, item, visitor);
       }
     }
+  }
+
+  private boolean holdsData(String name) {
+    if (NAMED_MAPS.contains(field)) {
+      return false;
+    }
+    return name.equals("value")
+        ? !TypedConfig.isWrapped(value)
+        : FREE_FORM.contains(name) || name.equals(FREE_FORM_UNDER.get(field));
   }
 
   /** The messages of a resource that pass a test. */
@@ -102,13 +128,7 @@ public record Place(@Nullable Place parent, String field, Value value) {
   /** The type of the extension config that this is or lies in; a TypedStruct's own type counts. */
   public String extensionType() {
     return nearest(place -> place.value.has(Value.TYPE))
-        .map(place -> place.value)
-        .map(
-            any ->
-                any.typeName().endsWith(".TypedStruct")
-                    ? any.get("type_url").text()
-                    : any.typeName())
-        .map(url -> url.substring(url.lastIndexOf('/') + 1))
+        .map(place -> TypedConfig.of(place.value).type())
         .orElse("");
   }
 

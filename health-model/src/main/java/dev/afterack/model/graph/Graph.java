@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -32,11 +31,10 @@ import org.jspecify.annotations.Nullable;
  * One proxy's resources and the references between their active contents.
  *
  * <p>A resource is <em>in use</em> if it is an active listener or cluster, or one of those or the
- * bootstrap leads to it. It is <em>routed</em> if a listener or the bootstrap does.
+ * bootstrap leads to it. It is <em>routed</em> if a listener or the bootstrap does, other than
+ * through a weight of zero or a filter that is switched off.
  */
 public final class Graph {
-  private static final Function<Value, Boolean> FETCHES_CLUSTERS =
-      tree -> !Place.find(tree, place -> place.value().has("odcds")).isEmpty();
   private static final Function<Value, List<Place>> SCOPE_SOURCES =
       tree -> Place.find(tree, place -> place.value().has("scoped_rds"));
 
@@ -48,7 +46,10 @@ public final class Graph {
   private final Map<ResourceKey, List<Edge>> outgoing = new HashMap<>();
   private final SortedMap<ResourceKey, List<Edge>> incoming = new TreeMap<>();
   private final Set<ResourceKey> inUse;
+  private final List<ResourceKey> sortedInUse;
   private final Set<ResourceKey> routed;
+  private final Map<ResourceKey, List<ResourceKey>> referrers = new HashMap<>();
+  private final Exemptions exemptions = new Exemptions(this);
 
   public Graph(Map<ResourceType, List<Dumped>> dumps, @Nullable Content bootstrap) {
     this(dumps, bootstrap, Set.of());
@@ -64,24 +65,26 @@ public final class Graph {
     this.bootstrap = bootstrap;
     dumps.forEach(this::addNodes);
     if (bootstrap != null) {
-      outgoing.put(ResourceKey.PROXY, edges(ResourceKey.PROXY, bootstrap));
+      outgoing.put(ResourceKey.PROXY, newEdges(ResourceKey.PROXY, bootstrap));
     }
     for (Node node : nodes.values()) {
       Dumped active = node.active();
       if (active != null) {
-        outgoing.put(node.key(), edges(node.key(), active.content()));
+        outgoing.put(node.key(), newEdges(node.key(), active.content()));
       }
     }
-    List<ResourceKey> roots = new ArrayList<>(List.of(ResourceKey.PROXY));
-    roots.addAll(activeKeys(ResourceType.LISTENER));
-    routed = reachableFrom(roots, edge -> edge.reference().need() != Need.IDLE);
+    List<ResourceKey> entries = new ArrayList<>(List.of(ResourceKey.PROXY));
+    entries.addAll(activeKeys(ResourceType.LISTENER));
+    List<ResourceKey> roots = new ArrayList<>(entries);
     roots.addAll(activeKeys(ResourceType.CLUSTER));
     inUse = reachableFrom(roots, edge -> true);
-    for (ResourceKey user : new TreeSet<>(inUse)) {
+    sortedInUse = inUse.stream().sorted().toList();
+    for (ResourceKey user : sortedInUse) {
       for (Edge edge : edgesFrom(user)) {
         incoming.computeIfAbsent(edge.to(), key -> new ArrayList<>(1)).add(edge);
       }
     }
+    routed = reachableFrom(entries, edge -> !exemptions.isIdle(edge));
   }
 
   private void addNodes(ResourceType type, List<Dumped> entries) {
@@ -101,9 +104,13 @@ public final class Graph {
 
   /** The references that some contents would make, such as those of a warming entry. */
   public List<Edge> edges(ResourceKey from, Content content) {
+    return content.equals(content(from)) ? edgesFrom(from) : newEdges(from, content);
+  }
+
+  private List<Edge> newEdges(ResourceKey from, Content content) {
     List<Edge> edges = new ArrayList<>();
     References.in(content).forEach(reference -> edges.add(new Edge(from, reference)));
-    if (from.type() == ResourceType.LISTENER) {
+    if (from.type() == ResourceType.LISTENER || from.type() == ResourceType.EXTENSION) {
       // Scopes are subscribed to as a whole, so the listener names none of them.
       for (Place source : content.derived(SCOPE_SOURCES)) {
         for (Node scope : nodes(ResourceType.SCOPED_ROUTE)) {
@@ -149,7 +156,7 @@ public final class Graph {
 
   /** Visits the contents of everything in use, the bootstrap too, in a stable order. */
   public void forEachInUse(BiConsumer<ResourceKey, Content> visitor) {
-    for (ResourceKey key : new TreeSet<>(inUse)) {
+    for (ResourceKey key : sortedInUse) {
       Content content = content(key);
       if (content != null) {
         visitor.accept(key, content);
@@ -181,28 +188,7 @@ public final class Graph {
 
   /** Whether it would harm the referrer if this reference's target were absent. */
   public boolean isNeeded(Edge edge) {
-    Reference reference = edge.reference();
-    if (reference.need() == Need.IDLE || reference.need() == Need.ON_DEMAND) {
-      return false;
-    }
-    return reference.use() != Use.TRAFFIC || !fetchesClusters(edge.from());
-  }
-
-  private boolean fetchesClusters(ResourceKey referrer) {
-    if (hasOnDemandFilter(referrer)) {
-      return true;
-    }
-    List<ResourceKey> listeners =
-        dependents(referrer).stream().filter(key -> key.type() == ResourceType.LISTENER).toList();
-    return !listeners.isEmpty() && listeners.stream().allMatch(this::hasOnDemandFilter);
-  }
-
-  private boolean hasOnDemandFilter(ResourceKey key) {
-    return Stream.concat(
-            Stream.of(key),
-            edgesFrom(key).stream().map(Edge::to).filter(to -> to.type() == ResourceType.EXTENSION))
-        .map(this::content)
-        .anyMatch(content -> content != null && content.derived(FETCHES_CLUSTERS));
+    return !exemptions.isIdle(edge) && !exemptions.isFetchedOnDemand(edge);
   }
 
   /** The given resources and all that they lead to along the edges that pass a test. */
@@ -212,10 +198,16 @@ public final class Graph {
 
   /** What depends on a resource, directly or not, sorted. */
   public List<ResourceKey> dependents(ResourceKey key) {
-    return closure(List.of(key), to -> edgesTo(to).stream().map(Edge::from)).stream()
+    return closure(List.of(key), to -> referrers(to).stream()).stream()
         .filter(other -> !other.equals(key) && other.type() != ResourceType.PROXY)
         .sorted()
         .toList();
+  }
+
+  /** Each only once, though a table may name one cluster in thousands of routes. */
+  private List<ResourceKey> referrers(ResourceKey key) {
+    return referrers.computeIfAbsent(
+        key, to -> edgesTo(to).stream().map(Edge::from).distinct().toList());
   }
 
   /** The roots and everything that repeated steps reach from them. */

@@ -5,7 +5,6 @@ import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceState;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.Severity;
-import dev.afterack.model.analysis.Subscriptions;
 import dev.afterack.model.analysis.WasmPlugin;
 import dev.afterack.model.check.Claim;
 import dev.afterack.model.check.Counters;
@@ -19,9 +18,8 @@ import dev.afterack.model.evidence.ServerState;
 import dev.afterack.model.graph.Node;
 import dev.afterack.model.graph.Reference;
 import dev.afterack.model.graph.References;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeMap;
+import java.util.Set;
 
 /** A listener or cluster has been warming, with the same contents, for the whole grace period. */
 final class StuckWarming implements Rule {
@@ -31,12 +29,20 @@ final class StuckWarming implements Rule {
   }
 
   @Override
+  public List<String> stats() {
+    return List.of("\\.warming_state$");
+  }
+
+  @Override
   public void check(Scene scene, Report report) {
+    Set<ResourceKey> blamed = report.blamed();
     boolean anyWaits = false;
     for (ResourceType type : List.of(ResourceType.CLUSTER, ResourceType.LISTENER)) {
       for (Node node : scene.graph().nodes(type)) {
         Dumped warming = node.warming();
-        if (warming != null && !report.isBlamed(node.key())) {
+        if (warming != null
+            && !blamed.contains(node.key())
+            && !isOnlyListed(scene, node, warming)) {
           anyWaits |= check(scene, report, node, warming);
         }
       }
@@ -46,20 +52,25 @@ final class StuckWarming implements Rule {
     }
   }
 
+  /** While Envoy starts, a cluster that is ready is listed as warming until the slowest is. */
+  private static boolean isOnlyListed(Scene scene, Node node, Dumped warming) {
+    String gauge = Counters.prefixOf(warming.content()) + "warming_state";
+    return scene.isStarting()
+        && node.key().type() == ResourceType.CLUSTER
+        && scene.counters().has(gauge)
+        && scene.counters().value(gauge) == 0;
+  }
+
   /** Returns whether it waits for something of its own. */
   private boolean check(Scene scene, Report report, Node node, Dumped warming) {
+    List<String> targets = initTargets(scene, node);
     List<ResourceKey> lacking =
         References.in(warming.content()).stream()
-            .filter(
-                reference ->
-                    reference.use() == Reference.Use.PART
-                        && reference.need() != Reference.Need.IDLE
-                        && reference.need() != Reference.Need.ON_DEMAND)
+            .filter(reference -> isAwaited(scene, warming, reference, targets))
             .map(Reference::target)
-            .filter(key -> isAwaited(scene, key))
             .distinct()
             .toList();
-    String cause = cause(scene, node, warming, lacking);
+    String cause = cause(scene, node, warming, lacking, targets);
     if (cause.isEmpty() && scene.isStarting()) {
       return false; // Everything is listed as warming until the slowest is done.
     }
@@ -83,12 +94,12 @@ final class StuckWarming implements Rule {
             .excerpt(
                 "/config_dump",
                 "warming since " + warming.updatedAt() + ", version \"" + warming.version() + "\"")
-            .excerpt("/init_dump", String.join("\n", initTargets(scene, node)))
+            .excerpt("/init_dump", String.join("\n", targets))
             .fix(
                 "Have the control plane send what it waits for, or make that reachable. An initial_fetch_timeout of 0s waits forever.")
             .afterGrace(warming.content().digest(), pending);
     for (ResourceKey key : lacking) {
-      if (scene.graph().active(key) == null) {
+      if (scene.graph().active(key) == null && !mayHaveArrived(scene, warming, key)) {
         claim.mark(
             key,
             ResourceState.MISSING,
@@ -102,28 +113,49 @@ final class StuckWarming implements Rule {
     return true;
   }
 
-  private static boolean isAwaited(Scene scene, ResourceKey key) {
-    return scene.graph().knows(key.type())
-        && (scene.graph().active(key) == null || scene.graph().warming(key) != null)
-        && !(key.type() == ResourceType.ENDPOINTS
-            && Subscriptions.total(scene, key, "update_success") > 0);
+  private static boolean isAwaited(
+      Scene scene, Dumped warming, Reference reference, List<String> targets) {
+    ResourceKey key = reference.target();
+    Value source = reference.place().value().get("config_discovery");
+    if (reference.use() != Reference.Use.PART
+        || reference.need() == Reference.Need.IDLE
+        || reference.need() == Reference.Need.ON_DEMAND
+        || source.get("apply_default_config_without_warming").isTrue()
+        || !scene.graph().knows(key.type())) {
+      return false;
+    }
+    if (key.type() == ResourceType.ENDPOINTS) {
+      // No dump has the endpoints of a cluster that warms.
+      return scene.graph().active(key) == null
+          && scene.counters().value(Counters.prefixOf(warming.content()) + "update_success") == 0;
+    }
+    // A table that others have is awaited anew if its config source is spelled differently.
+    return scene.graph().active(key) == null
+        || scene.graph().warming(key) != null
+        || (key.type() == ResourceType.ROUTE
+            && targets.stream()
+                .anyMatch(target -> target.contains("Rds") && target.endsWith(" " + key.name())));
   }
 
-  private static String cause(Scene scene, Node node, Dumped warming, List<ResourceKey> lacking) {
+  /** With its stats hidden, a cluster that checks health may be past waiting for its endpoints. */
+  private static boolean mayHaveArrived(Scene scene, Dumped warming, ResourceKey key) {
+    return key.type() == ResourceType.ENDPOINTS
+        && warming.content().tree().has("health_checks")
+        && !scene.counters().shows(Counters.prefixOf(warming.content()) + "update_success");
+  }
+
+  private static String cause(
+      Scene scene, Node node, Dumped warming, List<ResourceKey> lacking, List<String> targets) {
     Value tree = warming.content().tree();
-    if (node.key().type() == ResourceType.CLUSTER
-        && tree.has("health_checks")
-        && lacking.stream().allMatch(key -> key.type() == ResourceType.ENDPOINTS)) {
-      boolean assigned =
-          lacking.isEmpty()
-              || scene.counters().value(Counters.prefixOf(warming.content()) + "update_success")
-                  > 0;
-      return assigned ? "its first health checks" : Sentences.resources(lacking);
-    }
     if (!lacking.isEmpty()) {
-      return Sentences.resources(lacking);
+      boolean unsure = lacking.stream().allMatch(key -> mayHaveArrived(scene, warming, key));
+      return Sentences.resources(lacking) + (unsure ? " or its first health checks" : "");
     }
-    List<String> targets = initTargets(scene, node);
+    if (tree.has("health_checks")) {
+      return node.active() != null && tree.get("type").text().equals("EDS")
+          ? "its first health checks, or its endpoints to be sent again"
+          : "its first health checks";
+    }
     if (targets.stream().anyMatch(target -> target.contains("RemoteAsyncDataProvider"))) {
       List<String> plugins =
           WasmPlugin.in(warming.content()).stream()
@@ -146,17 +178,15 @@ final class StuckWarming implements Rule {
 
   /** A listener's init manager is named {@code Listener-local-init-manager NAME HASH}. */
   private static List<String> initTargets(Scene scene, Node node) {
-    List<String> targets = new ArrayList<>();
-    if (node.key().type() == ResourceType.LISTENER) {
-      new TreeMap<>(scene.admin().initTargets())
-          .forEach(
-              (manager, waiting) -> {
-                if ((manager + " ").contains(" " + node.key().name() + " ")) {
-                  targets.addAll(waiting);
-                }
-              });
+    if (node.key().type() != ResourceType.LISTENER) {
+      return List.of();
     }
-    return targets;
+    String name = " " + node.key().name() + " ";
+    return scene.admin().initTargets().entrySet().stream()
+        .filter(manager -> (manager.getKey() + " ").contains(name))
+        .flatMap(manager -> manager.getValue().stream())
+        .sorted()
+        .toList();
   }
 
   private Claim startUp(Scene scene) {

@@ -33,6 +33,23 @@ class ReferencesTest {
           {filters: [{name: a, config_discovery: {}}]}                               | extension/a PART REQUIRED
           {rds: {route_config_name: a}}                                              | route/a PART REQUIRED
           {route_configuration_name: a, on_demand: true}                             | route/a PART ON_DEMAND
+          {cluster_type: {typed_config: {clusters: [{name: a}]}}}                    | cluster/a MEMBER REQUIRED
+          {cluster_type: {typed_config: {servers: [{name: b, mcp_cluster: {cluster: a}}]}}} | cluster/a MEMBER REQUIRED
+          {'@type': x/envoy.mcp_router.v3.McpRouter, servers: [{mcp_cluster: {cluster: a}}]} | cluster/a TRAFFIC REQUIRED
+          {'@type': x/envoy.router.cluster_specifiers.matcher.v3.ClusterAction, cluster: a} | cluster/a TRAFFIC REQUIRED
+          {priority_groups: [{name: b, clusters: [{cluster_name: a}]}]}              | cluster/a TRAFFIC REQUIRED
+          {typed_config: {override_upstream_cluster: a}}                             | cluster/a TRAFFIC REQUIRED
+          {typed_config: {cluster_min_healthy_percentages: {a: {value: 50}}}}        | cluster/a SERVICE REQUIRED
+          {typed_config: {secret_configs: {node: {name: a}}}}                        | secret/a PART REQUIRED
+          {typed_config: {prefetch_secret_names: [a]}}                               | secret/a PART ON_DEMAND
+          {providers: {metadata: {remote_jwks: {http_uri: {uri: u, cluster: a}}}}}   | cluster/a SERVICE REQUIRED
+          {is_optional: true, typed_config: {'@type': x/acme.New, envoy_grpc: {cluster_name: a}}} | cluster/a SERVICE IDLE
+          {'@type': x/v3.FilterConfig, disabled: true, config: {envoy_grpc: {cluster_name: a}}} | cluster/a SERVICE IDLE
+          {credential: {name: generic, typed_config: {}}}                            |
+          {cluster_type: {typed_config: {cluster_name: a}}}                          |
+          {transport_socket_matches: [{match: {cluster: east}}]}                     |
+          {'@type': x/google.protobuf.Struct, value: {cluster: a, route_config_name: b}} |
+          {'@type': x/v3.TypedStruct, type_url: x/stats.PluginConfig, value: {dimensions: {cluster: a}}} |
           {route: {cluster_header: a}}                                               |
           {metadata: {filter_metadata: {mesh: {cluster: a}}}}                        |
           {log_format: {json_format: {cluster: '%UPSTREAM_CLUSTER%'}}}               |

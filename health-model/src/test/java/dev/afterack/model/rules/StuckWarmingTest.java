@@ -1,5 +1,6 @@
 package dev.afterack.model.rules;
 
+import static dev.afterack.model.Configs.edsCluster;
 import static dev.afterack.model.Configs.listener;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -63,5 +64,28 @@ class StuckWarmingTest {
     starting.state = ServerState.PRE_INITIALIZING;
 
     assertThat(starting.outlastGrace().findings()).containsExactly("error stuck-warming proxy/");
+  }
+
+  @Test
+  void blamesHealthChecksOnceTheEndpointsHaveCome() {
+    String cluster = "{name: new, type: EDS, health_checks: [{timeout: 600s}]}";
+    proxy.add("cluster/new", Phase.WARMING, "2", cluster).outlastGrace();
+    assertThat(proxy.stateOf("endpoints/new")).isEqualTo("missing");
+
+    proxy.accept("cluster.new.").poll();
+    assertThat(proxy.finding(FindingCode.STUCK_WARMING).message()).contains("first health checks");
+    assertThat(proxy.status("endpoints/new")).isNull();
+  }
+
+  @Test
+  void doesNotBlameAClusterThatIsReadyWhileEnvoyWaitsForAnother() {
+    FakeProxy starting = new FakeProxy();
+    starting.state = ServerState.PRE_INITIALIZING;
+    starting.add("cluster/ready", Phase.WARMING, "1", "{name: ready, health_checks: [{}]}");
+    starting.add("cluster/slow", Phase.WARMING, "1", edsCluster("slow"));
+    starting.count("cluster.ready.warming_state", 0).count("cluster.slow.warming_state", 1);
+
+    assertThat(starting.outlastGrace().findings())
+        .containsExactly("error stuck-warming cluster/slow");
   }
 }
