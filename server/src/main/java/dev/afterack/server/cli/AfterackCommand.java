@@ -46,7 +46,8 @@ public final class AfterackCommand {
         args);
   }
 
-  static int run(PrintWriter out, PrintWriter err, String... args) {
+  /** The same, printing where it is told. */
+  public static int run(PrintWriter out, PrintWriter err, String... args) {
     CommandLine line =
         parser(new AfterackCommand())
             .setOut(out)

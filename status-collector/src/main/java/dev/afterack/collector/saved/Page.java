@@ -35,8 +35,15 @@ record Page(String file, String at, String kind, Map<String, Object> counts, Bod
    */
   record Dump(ConfigDump dump, Set<ResourceType> excerpts, Set<String> unsure) implements Body {}
 
-  /** Stats. Of several forms, the one with the lowest rank is believed. */
-  record Readings(StatValues values, boolean whole, int rank) implements Body {}
+  /** Stats, and whether they are all that Envoy has. */
+  record Readings(StatValues values, boolean whole, Form form) implements Body {
+    /** The most exact comes first. */
+    enum Form {
+      TEXT,
+      JSON,
+      PROMETHEUS
+    }
+  }
 
   record Hosts(Map<String, List<Host>> byCluster) implements Body {}
 

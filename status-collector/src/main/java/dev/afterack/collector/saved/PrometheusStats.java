@@ -100,7 +100,7 @@ final class PrometheusStats {
           "",
           "stats_prometheus",
           counts,
-          new Page.Readings(new StatValues(numbers, texts), false, 2));
+          new Page.Readings(new StatValues(numbers, texts), false, Page.Readings.Form.PROMETHEUS));
     }
     families.clear();
     nonzeroRejected.clear();

@@ -2,6 +2,7 @@ package dev.afterack.collector.saved;
 
 import dev.afterack.collector.wire.ConfigDump;
 import dev.afterack.collector.wire.ServerInfo;
+import dev.afterack.model.ResourceType;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Dumped;
 import dev.afterack.model.evidence.EnvoyProcess;
@@ -46,13 +47,6 @@ final class ProxyPages {
     bootstrap =
         pages.stream().map(Page::bootstrap).filter(Objects::nonNull).findFirst().orElse(null);
     info = all(Page.Info.class).map(Page.Info::info).findFirst().orElse(null);
-    stats =
-        all(Page.Readings.class)
-            .min(
-                Comparator.comparing((Page.Readings page) -> !page.whole())
-                    .thenComparing(Page.Readings::rank))
-            .map(ProxyPages::stats)
-            .orElse(null);
     hosts =
         pages.stream()
             // The text form spells unknown health as healthy, so JSON comes first.
@@ -65,14 +59,27 @@ final class ProxyPages {
             .findFirst()
             .orElse(null);
     dumps = new JoinedDumps(all(Page.Dump.class).toList(), hosts);
+    stats =
+        all(Page.Readings.class)
+            .min(
+                Comparator.comparing((Page.Readings page) -> !page.whole())
+                    .thenComparing(Page.Readings::form))
+            .map(this::stats)
+            .orElse(null);
   }
 
   private <T> Stream<T> all(Class<T> kind) {
     return pages.stream().map(Page::body).filter(kind::isInstance).map(kind::cast);
   }
 
-  private static Stats stats(Page.Readings page) {
-    Stats stats = Stats.of(page.values().numbers(), page.values().texts());
+  private Stats stats(Page.Readings page) {
+    Map<String, Long> numbers = page.values().numbers();
+    if (page.form() == Page.Readings.Form.PROMETHEUS) {
+      numbers =
+          DottedNames.withClusters(
+              numbers, dumps.entries().getOrDefault(ResourceType.CLUSTER, List.of()));
+    }
+    Stats stats = Stats.of(numbers, page.values().texts());
     return page.whole() ? stats : stats.asExcerpt();
   }
 

@@ -120,7 +120,8 @@ final class SmallPages {
           at,
           "stats_json",
           TextStats.counts(values),
-          new Page.Readings(values, sawHistograms && TextStats.hasEveryKind(values), 1));
+          new Page.Readings(
+              values, sawHistograms && TextStats.hasEveryKind(values), Page.Readings.Form.JSON));
     }
   }
 

@@ -1,11 +1,13 @@
 package dev.afterack.collector.saved;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.KeyDeserializer;
 import com.fasterxml.jackson.databind.SerializationFeature;
@@ -133,6 +135,21 @@ final class SnapshotJson {
 
   /** Reads from the value of {@link #MARK} to the end of the object. */
   static Snapshot read(JsonParser json) throws IOException {
+    try {
+      return readFields(json);
+    } catch (JsonMappingException e) {
+      if (e.getCause() instanceof JsonParseException syntax) {
+        throw syntax;
+      }
+      throw UnusableFileException.damaged(
+          "it is a snapshot whose fields are not those that this Afterack writes, at column "
+              + json.currentLocation().getColumnNr()
+              + " of its line "
+              + json.currentLocation().getLineNr());
+    }
+  }
+
+  private static Snapshot readFields(JsonParser json) throws IOException {
     if (json.getValueAsInt() != VERSION) {
       throw UnusableFileException.damaged(
           "it is a snapshot in format "

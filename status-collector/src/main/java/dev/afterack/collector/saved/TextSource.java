@@ -29,6 +29,7 @@ final class TextSource extends Reader {
   private int end;
   private long total;
   private boolean drained;
+  private boolean inColourCode;
   private long line = 1;
 
   private TextSource(Reader in) {
@@ -169,11 +170,25 @@ final class TextSource extends Reader {
     while (end < buffer.length && !drained) {
       int count = in.read(buffer, end, buffer.length - end);
       drained = count < 0;
-      end += Math.max(count, 0);
+      keepWithoutColours(count);
       total += Math.max(count, 0);
     }
     if (total > MAX_CHARS) {
       throw UnusableFileException.damaged("it is too large (expected: at most 1 GiB, unpacked)");
+    }
+  }
+
+  /** Takes in the characters just read, less the codes that {@code jq -C} or a terminal adds. */
+  private void keepWithoutColours(int count) {
+    for (int at = end, stop = end + count; at < stop; at++) {
+      char c = buffer[at];
+      if (inColourCode && (c == '[' || c == ';' || Character.isDigit(c) || c == 'm')) {
+        inColourCode = c != 'm';
+      } else {
+        inColourCode = c == '\033';
+        buffer[end] = c;
+        end += inColourCode ? 0 : 1;
+      }
     }
   }
 

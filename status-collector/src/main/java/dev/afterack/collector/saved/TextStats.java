@@ -110,7 +110,7 @@ final class TextStats {
     counts.putAll(counts(values));
     // Histograms come last, so a page that has one was not cut off before them.
     boolean whole = lines.containsKey(Line.HISTOGRAM) && hasEveryKind(values);
-    sink.add("", "stats", counts, new Page.Readings(values, whole, 0));
+    sink.add("", "stats", counts, new Page.Readings(values, whole, Page.Readings.Form.TEXT));
     parser = null;
     lines.clear();
   }

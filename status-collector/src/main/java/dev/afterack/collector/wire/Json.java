@@ -78,10 +78,16 @@ final class Json {
 
   @Nullable Instant time() {
     try {
-      return bytes.length == 0 ? null : Instant.parse(text());
+      return bytes.length == 0 ? null : Instant.parse(inRfc3339(text()));
     } catch (DateTimeParseException e) {
       return null;
     }
+  }
+
+  /** YAML tools write a time again with a space for the T, and some without the offset's colon. */
+  private static String inRfc3339(String time) {
+    String joined = time.replace(' ', 'T');
+    return joined.endsWith("Z") ? joined : joined.replaceFirst("([-+]\\d\\d)(\\d\\d)$", "$1:$2");
   }
 
   Value tree() {
