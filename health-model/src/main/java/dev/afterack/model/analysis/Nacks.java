@@ -27,8 +27,7 @@ public final class Nacks {
           ResourceType.CLUSTER,
           ResourceType.ROUTE,
           ResourceType.ENDPOINTS,
-          ResourceType.SECRET,
-          ResourceType.EXTENSION);
+          ResourceType.SECRET);
 
   /**
    * What the counters say about one type.
@@ -73,7 +72,8 @@ public final class Nacks {
   }
 
   public boolean anyStands() {
-    return standings.values().stream().anyMatch(standing -> !standing.suspects().isEmpty());
+    return standings.values().stream().anyMatch(standing -> !standing.suspects().isEmpty())
+        || ExtensionLoads.of(scene).isNacked();
   }
 
   private Standing follow(ResourceType type) {

@@ -38,6 +38,7 @@ public final class Refusals {
   private static final Function<Scene, List<Refusal>> ANALYSIS =
       scene ->
           Arrays.stream(ResourceType.values())
+              .filter(type -> type != ResourceType.EXTENSION) // See ExtensionLoads.
               .flatMap(type -> new Refusals(scene, type).find().stream())
               .toList();
 

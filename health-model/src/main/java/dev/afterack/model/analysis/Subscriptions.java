@@ -19,7 +19,9 @@ public final class Subscriptions {
 
   public static final List<String> STATS =
       List.of(
-          "\\.(update_(success|rejected)|init_fetch_timeout)$", "_manager\\.[lc]ds\\.update_time$");
+          "\\.(update_(success|rejected)|init_fetch_timeout)$",
+          "_manager\\.[lc]ds\\.update_time$",
+          "^extension_config_discovery\\..*\\.(config_reload|update_time)$");
 
   private static final List<String> EXTENSION_KINDS =
       List.of(

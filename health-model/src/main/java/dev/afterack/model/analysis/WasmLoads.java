@@ -1,63 +1,54 @@
 package dev.afterack.model.analysis;
 
+import static dev.afterack.model.analysis.WasmLoad.ABSENT;
+import static dev.afterack.model.analysis.WasmLoad.DISPLACED;
+import static dev.afterack.model.analysis.WasmLoad.LOADED;
+import static dev.afterack.model.analysis.WasmLoad.OUTDATED;
+import static dev.afterack.model.analysis.WasmLoad.PARTIAL;
+import static dev.afterack.model.analysis.WasmLoad.SUSPECT;
+import static dev.afterack.model.analysis.WasmLoad.UNPROVEN;
+import static dev.afterack.model.analysis.WasmLoad.UNREAD;
+
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.check.Counters;
-import dev.afterack.model.check.Notes;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.content.Content;
-import dev.afterack.model.evidence.AdminEvidence;
-import dev.afterack.model.evidence.Dumped;
-import dev.afterack.model.graph.Node;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
+import dev.afterack.model.evidence.EnvoyProcess;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Proves Wasm loaded by counting VMs, since no admin page lists plugins. The count needs no history
- * while nothing warms or drains. Replaced VMs hide a shortfall until they have drained, so what was
- * proven, what failed and what was replaced are noted.
+ * Proves Wasm loaded by counting VMs, since no admin page lists plugins. A VM is proven when the
+ * count is too high to be reached without it, and blamed when the count is too low to hold it.
+ *
+ * <p>Envoy picks the VM of a module before it has fetched it, so all fetched modules of one slot
+ * get the same VM. While that may have happened, a VM is <em>contested</em>, and a full count
+ * proves nothing.
  */
 public final class WasmLoads {
   public static final String COUNT = "wasm.wasm_vm_count";
-  public static final List<String> STATS = List.of("^wasm\\.", "\\.upstream_(rq_200|cx_total)$");
+  public static final List<String> STATS =
+      List.of("^wasm\\.", "\\.upstream_(rq_200|cx_total|cx_none_healthy)$");
 
   private static final Function<Scene, WasmLoads> ANALYSIS = WasmLoads::new;
-  private static final String PROVEN = "wasm/proven/";
-  private static final String FAILED = "wasm/failed/";
-  private static final String REPLACED = "wasm/replaced/";
-
-  /** Present once every VM that may still be draining is among the noted ones. */
-  private static final String WATCHED = "wasm/watched";
-
-  /** What is known of one VM. */
-  public enum Load {
-    LOADED,
-    ABSENT,
-    /** It started on some workers only. */
-    PARTIAL,
-    /** There is a shortfall, and it is one of several that could be it. */
-    SUSPECT,
-    UNPROVEN
-  }
+  private static final String LAST_READ = "wasm-read";
 
   private final Scene scene;
-  private final Notes notes;
-  private final int workers;
-  private final long count;
   private final List<WasmVm> vms;
-  private final Map<String, Load> loads = new HashMap<>();
-  private long expected;
+  private final int whole;
+  private final WasmReading reading;
+  private final WasmLedger ledger;
+  private final WasmArrivals arrivals;
+  private final Map<String, List<WasmVm>> fetchedBySlot;
+  private final Map<String, WasmLoad> loads = new HashMap<>();
+  private final Set<String> contested = new HashSet<>();
 
   public static WasmLoads of(Scene scene) {
     return scene.shared(ANALYSIS);
@@ -65,192 +56,197 @@ public final class WasmLoads {
 
   private WasmLoads(Scene scene) {
     this.scene = scene;
-    this.notes = scene.notes();
-    this.workers = scene.admin().process().concurrency();
-    this.count = scene.counters().value(COUNT);
-    this.vms = vmsInUse(scene);
-    if (canCount()) {
+    this.vms = WasmVms.of(scene).inUse();
+    this.whole = WasmVms.of(scene).whole();
+    this.reading = WasmReading.of(scene.counters());
+    this.ledger = new WasmLedger(scene, vms);
+    this.arrivals = new WasmArrivals(scene, ledger, reading);
+    this.fetchedBySlot =
+        vms.stream().filter(WasmVm::isRemote).collect(Collectors.groupingBy(WasmVm::slot));
+    if (isOnePicture()) {
       judge();
+    } else {
+      vms.forEach(vm -> loads.put(vm.id(), arrivals.includes(vm) ? UNREAD : lastLoad(vm)));
+      ledger.carry();
     }
-  }
-
-  private static List<WasmVm> vmsInUse(Scene scene) {
-    Map<String, List<WasmVm.Use>> uses = new LinkedHashMap<>();
-    scene
-        .graph()
-        .forEachInUse(
-            (owner, content) -> {
-              for (WasmPlugin plugin : WasmPlugin.in(content)) {
-                uses.computeIfAbsent(plugin.vm(), id -> new ArrayList<>())
-                    .add(new WasmVm.Use(owner, content, plugin));
-              }
-            });
-    return uses.entrySet().stream()
-        .map(each -> new WasmVm(each.getKey(), each.getValue()))
-        .toList();
   }
 
   /** An Envoy without the gauge would look like one without VMs. */
   public boolean canCount() {
     Counters counters = scene.counters();
-    return workers > 0
+    EnvoyProcess process = scene.admin().process();
+    return process.concurrency() > 0
         && scene.graph().knows(ResourceType.LISTENER)
-        && (counters.has(COUNT)
-            || (counters.shows(COUNT) && scene.admin().process().isAtLeast(1, 39)));
+        && (counters.has(COUNT) || (counters.shows(COUNT) && process.isAtLeast(1, 39)));
   }
 
   public List<WasmVm> vms() {
     return vms;
   }
 
-  public Load load(WasmVm vm) {
-    return loads.getOrDefault(vm.id(), Load.UNPROVEN);
+  public WasmLoad load(WasmVm vm) {
+    return loads.getOrDefault(vm.id(), UNPROVEN);
   }
 
-  /** The fewest VM instances that there would be if all had loaded. */
+  /** A copy that failed stays failed when another copy has since loaded the same module. */
+  public WasmLoad load(WasmVm vm, WasmUse use) {
+    WasmLoad failure = ledger.failure(use);
+    return failure != null && latched(vm) == null ? failure : load(vm);
+  }
+
+  public boolean isContested(WasmVm vm) {
+    return contested.contains(vm.id());
+  }
+
+  public boolean wasNeverFetched(WasmVm vm) {
+    return arrivals.wasNeverFetched(vm);
+  }
+
+  /** The other fetched modules in use that could share this one's VM. */
+  public List<WasmVm> rivals(WasmVm vm) {
+    return fetchedBySlot.getOrDefault(vm.slot(), List.of()).stream()
+        .filter(other -> vm.isRemote() && !other.id().equals(vm.id()) && latched(other) == null)
+        .toList();
+  }
+
+  /** The fewest instances that there would be if all had loaded. */
   public long expected() {
-    return expected;
+    return fewest(vm -> true);
+  }
+
+  /**
+   * Whether dumps and stats agree in time: the poll was settled, or the one before saw the same.
+   */
+  private boolean isOnePicture() {
+    String read =
+        Content.digestOf(
+            reading.note()
+                + vms.stream().map(vm -> vm.id() + vm.attempt()).collect(Collectors.joining()));
+    scene.notes().pass(LAST_READ, read);
+    return scene.evidence().saved()
+        || read.equals(scene.notes().get(LAST_READ))
+        || scene.admin().unsettled().stream().noneMatch(WasmVms.HOLDERS::contains);
   }
 
   private void judge() {
-    boolean draining = Deliveries.mayBeDraining(scene);
-    Replaced replaced = draining ? followReplaced() : new Replaced(0, 0);
-    boolean watched = isWatched(draining);
-    expected = fewestInstances() + replaced.surely;
-    boolean whole =
-        vms.stream().anyMatch(vm -> vm.plugin().isSingleton()) || count % (workers + 2) == 0;
-    if (count < expected || !whole) {
-      blame(whole);
-    } else {
-      long others = replaced.perhaps + warmingInstances();
-      long most = vms.stream().mapToLong(vm -> vm.mostInstances(workers)).sum() + others;
-      for (WasmVm vm : vms) {
-        // Proven if the count is too high to be reached without this VM.
-        boolean counted = watched && count > most - vm.mostInstances(workers);
-        boolean failedBefore = vm.attempt().equals(notes.get(FAILED + vm.id()));
-        if (counted || !vm.isRemote() || notes.has(PROVEN + vm.id())) {
-          loads.put(vm.id(), Load.LOADED);
-        } else if (failedBefore || wasNeverFetched(vm)) {
-          loads.put(vm.id(), Load.ABSENT);
-        }
+    vms.stream().filter(this::mayRunAnothers).forEach(vm -> contested.add(vm.id()));
+    long most = most(vm -> true);
+    vms.forEach(vm -> loads.put(vm.id(), byOwnEvidence(vm, most)));
+    vms.stream().filter(vm -> load(vm) == OUTDATED).forEach(ledger::inherit);
+
+    long mostOfRest = most(vm -> !load(vm).lacksVm());
+    long missing = canCount() ? fewest(vm -> !load(vm).lacksVm()) - reading.count() : 0;
+    for (WasmVm vm : vms) {
+      // Envoy refuses local code that starts nowhere, and some workers would leave a remainder.
+      boolean local = !vm.isRemote() && canCount() && missing % whole == 0;
+      if (load(vm) == UNPROVEN && (local || isProven(vm, mostOfRest))) {
+        loads.put(vm.id(), LOADED);
       }
+    }
+    if (missing > 0) {
+      blame(missing);
     }
     vms.forEach(this::note);
+    ledger.close(reading, WasmVms.of(scene).idle());
   }
 
-  private void note(WasmVm vm) {
-    Load load = load(vm);
-    boolean settled = scene.admin().unsettled().isEmpty();
-    if (load == Load.LOADED && (settled || notes.has(PROVEN + vm.id()))) {
-      boolean drains =
-          vm.owners().stream().anyMatch(owner -> owner.type() == ResourceType.LISTENER);
-      notes.keep(PROVEN + vm.id(), drains ? "drains" : "");
-    } else if (load == Load.ABSENT) {
-      notes.keep(FAILED + vm.id(), vm.attempt());
+  private boolean mayRunAnothers(WasmVm vm) {
+    WasmLedger.Entry entry = ledger.entry(vm);
+    if (!arrivals.includes(vm)) {
+      return entry != null && entry.contested();
     }
+    return vm.isRemote()
+        && (ledger.hadPredecessor(vm) || !rivals(vm).isEmpty())
+        && !arrivals.gotOwnVm(vm);
   }
 
-  private long fewestInstances() {
-    Map<String, List<WasmVm>> bySlot =
-        vms.stream().collect(Collectors.groupingBy(vm -> vm.plugin().slot()));
+  private WasmLoad byOwnEvidence(WasmVm vm, long most) {
+    WasmLoad latched = latched(vm);
+    if (latched == OUTDATED || (latched == DISPLACED && rivals(vm).isEmpty())) {
+      return OUTDATED;
+    }
+    if (isProven(vm, most) || (latched == null && lastLoad(vm) == LOADED)) {
+      return LOADED;
+    }
+    if (arrivals.fetchFailed(vm) || arrivals.wasNeverFetched(vm)) {
+      contested.remove(vm.id());
+      return ABSENT;
+    }
+    if (latched != null) {
+      return isContested(vm) && isCounted(vm, most) ? OUTDATED : latched;
+    }
+    if (isContested(vm) && arrivals.gotNoVm(vm) && rivals(vm).isEmpty()) {
+      return OUTDATED;
+    }
+    return UNPROVEN;
+  }
+
+  private boolean isProven(WasmVm vm, long most) {
+    boolean rivalCounts = ledger.countsPredecessor(vm) || !rivals(vm).isEmpty();
+    return (canCount() && !mayHaveParent() && arrivals.raisedCount(vm))
+        || (isCounted(vm, most) && (!isContested(vm) || rivalCounts));
+  }
+
+  /** A surplus of a whole VM is one that we know nothing of, and could stand in for any. */
+  private boolean isCounted(WasmVm vm, long most) {
+    long gap = most - reading.count();
+    return canCount()
+        && ledger.isWatched()
+        && WasmVms.of(scene).areAllKnown()
+        && (gap <= 0 ? gap > -whole : gap % whole == 0 && gap < vm.mostInstances());
+  }
+
+  private long most(Predicate<WasmVm> counted) {
+    long own =
+        vms.stream().filter(counted).mapToLong(WasmVm::mostInstances).sum()
+            + (long) WasmVms.of(scene).idle().size() * whole
+            + ledger.perhapsDraining();
+    return mayHaveParent() ? 2 * own : own;
+  }
+
+  /** After a hot restart the gauge holds the old process's VMs too, until that has drained. */
+  private boolean mayHaveParent() {
+    EnvoyProcess process = scene.admin().process();
+    return process.restartEpoch() > 0
+        && scene
+            .admin()
+            .readAt()
+            .isBefore(process.startedAt().plus(WasmLedger.drainTime(scene).multipliedBy(2)));
+  }
+
+  /** A file may hold the same bytes as another module of its slot, or as a replaced one. */
+  private long fewest(Predicate<WasmVm> counted) {
     long instances = 0;
-    for (List<WasmVm> sharing : bySlot.values()) {
-      List<WasmVm> known = sharing.stream().filter(vm -> !vm.plugin().isFromFile()).toList();
-      instances +=
-          (known.isEmpty() ? sharing.subList(0, 1) : known)
-              .stream().mapToLong(vm -> vm.instances(workers)).sum();
+    for (List<WasmVm> sharing :
+        vms.stream().filter(counted).collect(Collectors.groupingBy(WasmVm::slot)).values()) {
+      long known =
+          sharing.stream().filter(vm -> !vm.isFromFile()).mapToLong(WasmVm::instances).sum();
+      instances += Math.max(known, sharing.get(0).instances());
     }
-    return instances;
+    return instances + ledger.surelyDraining(vms);
   }
 
-  private long warmingInstances() {
-    Set<String> ids = new HashSet<>();
-    for (ResourceType type : ResourceType.values()) {
-      for (Node node : scene.graph().nodes(type)) {
-        for (Dumped entry : node.entries()) {
-          boolean idle =
-              entry.phase() == Dumped.Phase.WARMING
-                  || (entry.phase().serves() && !scene.graph().isInUse(node.key()));
-          if (idle) {
-            WasmPlugin.in(entry.content()).forEach(plugin -> ids.add(plugin.vm()));
-          }
-        }
-      }
-    }
-    vms.forEach(vm -> ids.remove(vm.id()));
-    return ids.size() * (workers + 2L);
-  }
-
-  /** Instances of VMs that left the config: those that must still exist, and those that may. */
-  private record Replaced(long surely, long perhaps) {}
-
-  /** A chain drains for the whole drain time, which began between the two polls around its end. */
-  private Replaced followReplaced() {
-    Duration drainTime =
-        Objects.requireNonNullElse(scene.admin().process().drainTime(), Duration.ofMinutes(10));
-    AdminEvidence earlier = scene.earlier();
-    Instant readAt = scene.admin().readAt();
-    Map<String, String> replaced = new TreeMap<>(notes.under(REPLACED));
-    notes
-        .under(PROVEN)
-        .forEach(
-            (id, drains) -> {
-              Instant surelyUntil =
-                  earlier == null || drains.isEmpty() ? readAt : earlier.readAt().plus(drainTime);
-              replaced.putIfAbsent(
-                  id,
-                  surelyUntil + " " + scene.now().plus(drainTime).plus(scene.policy().freshness()));
-            });
-    vms.forEach(vm -> replaced.remove(vm.id()));
-    long surely = 0;
-    long perhaps = 0;
-    for (Map.Entry<String, String> each : replaced.entrySet()) {
-      String[] until = each.getValue().split(" ", -1);
-      if (readAt.isBefore(Instant.parse(until[1]))) {
-        notes.keep(REPLACED + each.getKey(), each.getValue());
-        perhaps += workers + 2;
-        surely +=
-            scene.now().isBefore(Instant.parse(until[0])) && sharesNoSlotWithFile()
-                ? workers + 2
-                : 0;
-      }
-    }
-    return new Replaced(surely, perhaps);
-  }
-
-  /** A replaced VM lives on under a new name if a file in use holds the same bytes. */
-  private boolean sharesNoSlotWithFile() {
-    return vms.stream().noneMatch(vm -> vm.plugin().isFromFile() && !notes.has(PROVEN + vm.id()));
-  }
-
-  /** Whether nothing drains that was replaced before we looked. */
-  private boolean isWatched(boolean draining) {
-    Duration drainTime = scene.admin().process().drainTime();
-    String since = notes.get(WATCHED);
-    Instant watchedFrom =
-        !draining ? Instant.EPOCH : since == null ? scene.admin().readAt() : Instant.parse(since);
-    notes.keep(WATCHED, watchedFrom.toString());
-    return !draining
-        || (drainTime != null && scene.admin().readAt().isAfter(watchedFrom.plus(drainTime)));
-  }
-
-  private void blame(boolean whole) {
-    List<WasmVm> suspects = narrowed(vms, vm -> !notes.has(PROVEN + vm.id()));
-    if (whole) {
-      suspects = narrowed(suspects, WasmVm::isRemote);
-    }
-    vms.forEach(vm -> loads.put(vm.id(), Load.LOADED));
-    long missing = Math.max(1, (expected - count + workers + 1) / (workers + 2));
-    List<WasmVm> known =
-        suspects.stream()
-            .filter(vm -> wasNeverFetched(vm) || vm.attempt().equals(notes.get(FAILED + vm.id())))
-            .toList();
-    boolean allGuilty = suspects.size() <= missing;
+  private void blame(long missing) {
+    List<WasmVm> suspects = vms.stream().filter(vm -> !load(vm).lacksVm()).toList();
+    boolean entirely =
+        missing % whole == 0
+            || suspects.stream().anyMatch(vm -> vm.isRemote() && vm.instances() == missing);
+    suspects = narrowed(suspects, vm -> lastLoad(vm) != LOADED || ledger.mayGetTwin(vm));
+    suspects = narrowed(suspects, vm -> lastLoad(vm) != LOADED && !arrivals.raisedCount(vm));
+    suspects = narrowed(suspects, vm -> !entirely || vm.isRemote());
+    suspects = narrowed(suspects, vm -> load(vm) != OUTDATED);
+    long culprits = (missing + whole - 1) / whole;
+    List<WasmVm> refusing =
+        entirely ? LocalErrors.of(scene).soleRefusers(suspects) : List.<WasmVm>of();
     for (WasmVm vm : suspects) {
-      if (allGuilty || (whole && known.contains(vm))) {
-        loads.put(vm.id(), whole ? Load.ABSENT : Load.PARTIAL);
-      } else if (!whole || known.size() < missing) {
-        loads.put(vm.id(), Load.SUSPECT);
+      if (suspects.size() <= culprits || refusing.contains(vm)) {
+        boolean displaced =
+            isContested(vm)
+                && !refusing.contains(vm)
+                && rivals(vm).stream().anyMatch(rival -> load(rival) == LOADED);
+        loads.put(vm.id(), !entirely ? PARTIAL : displaced ? DISPLACED : ABSENT);
+      } else {
+        loads.put(vm.id(), refusing.size() < culprits ? SUSPECT : UNPROVEN);
       }
     }
   }
@@ -260,21 +256,24 @@ public final class WasmLoads {
     return fewer.isEmpty() ? suspects : fewer;
   }
 
-  /** Whether its fetch cluster is absent, or was tried and has never answered 200. */
-  public boolean wasNeverFetched(WasmVm vm) {
-    if (!vm.uses().stream().allMatch(use -> use.plugin().isRemote())) {
-      return false;
+  private void note(WasmVm vm) {
+    ledger.keep(vm, load(vm), isContested(vm) && load(vm) != LOADED);
+    for (WasmUse use : vm.uses()) {
+      if (load(vm, use).latches()) {
+        ledger.keepFailure(use, load(vm, use));
+      }
     }
-    return vm.uses().stream()
-        .allMatch(
-            use -> {
-              Content cluster = scene.graph().content(use.plugin().fetchCluster());
-              if (cluster == null) {
-                return scene.graph().knows(ResourceType.CLUSTER);
-              }
-              String prefix = Counters.prefixOf(cluster);
-              return scene.counters().isKnownZero(prefix + "upstream_rq_200")
-                  && scene.counters().value(prefix + "upstream_cx_total") > 0;
-            });
+  }
+
+  private WasmLoad lastLoad(WasmVm vm) {
+    WasmLedger.Entry entry = ledger.entry(vm);
+    return entry == null ? UNPROVEN : entry.load();
+  }
+
+  /** The failure from the last poll, if no copy of the plugin has been built since. */
+  private @Nullable WasmLoad latched(WasmVm vm) {
+    return vm.uses().stream().allMatch(use -> ledger.failure(use) != null)
+        ? ledger.failure(vm.uses().get(0))
+        : null;
   }
 }

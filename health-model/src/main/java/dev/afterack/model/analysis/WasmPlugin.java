@@ -6,16 +6,17 @@ import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Place;
 import dev.afterack.model.content.Value;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
 
 /**
  * One Wasm plugin in a resource: a filter of any kind, an access logger, a sink or a service.
  *
- * @param slot a digest of all that decides which VM it gets, other than its code
- * @param code what identifies its module: a SHA-256, or a file's path
+ * @param slot a digest of what decides which VM it gets, other than its code
+ * @param sandbox a digest of what also decides that since Envoy 1.40
+ * @param code what identifies its module: a SHA-256, or where it is read from
  */
-public record WasmPlugin(Place place, String slot, String code) {
+public record WasmPlugin(Place place, String slot, String sandbox, String code) {
+  private static final String UNSEEN = "unseen ";
   private static final Function<Value, List<WasmPlugin>> FIND =
       tree ->
           Place.find(
@@ -33,26 +34,26 @@ public record WasmPlugin(Place place, String slot, String code) {
 
   private static WasmPlugin at(Place place) {
     Value vm = place.value().get("vm_config");
-    Value slot =
-        new Value.Items(
-            List.of(
-                new Value.Text(vm.get("runtime").textOr("envoy.wasm.runtime.v8")),
-                new Value.Text(vm.get("vm_id").text()),
-                vm.get("configuration"),
-                vm.get("environment_variables")));
     Value local = vm.at("code", "local");
     Value inline =
         local.has("inline_bytes") ? local.get("inline_bytes") : local.get("inline_string");
     String code =
-        inline instanceof Value.Redacted bytes
+        inline instanceof Value.Redacted bytes && !bytes.fingerprint().isEmpty()
             ? bytes.fingerprint()
-            : vm.at("code", "remote", "sha256").textOr("file " + local).toLowerCase(Locale.ROOT);
-    return new WasmPlugin(place, Content.of(slot).digest(), code);
+            : vm.at("code", "remote", "sha256").textOr(UNSEEN + local);
+    return new WasmPlugin(
+        place,
+        digest(vm.get("vm_id"), vm.get("configuration"), vm.get("environment_variables")),
+        digest(vm.get("runtime"), place.value().get("capability_restriction_config")),
+        code);
   }
 
-  /** Plugins share a VM when this is equal, whatever their name or root id. */
-  public String vm() {
-    return Content.digestOf(slot + code);
+  private static String digest(Value... values) {
+    return Content.of(new Value.Items(List.of(values))).digest();
+  }
+
+  public String name() {
+    return place.value().get("name").text();
   }
 
   public boolean isRemote() {
@@ -61,7 +62,7 @@ public record WasmPlugin(Place place, String slot, String code) {
 
   /** A file may hold the same bytes as any other module, and then shares its VM. */
   public boolean isFromFile() {
-    return code.startsWith("file ");
+    return code.startsWith(UNSEEN);
   }
 
   /** The cluster that a remote module is fetched through. */
@@ -82,9 +83,22 @@ public record WasmPlugin(Place place, String slot, String code) {
         || place.value().get("failure_policy").text().equals("FAIL_OPEN");
   }
 
+  /** Whether Envoy starts it again after a trap. */
+  public boolean reloads() {
+    return place.value().get("failure_policy").text().equals("FAIL_RELOAD");
+  }
+
+  public boolean isHttpFilter() {
+    return place.extensionType().contains(".filters.http.");
+  }
+
+  public boolean isNetworkFilter() {
+    return place.extensionType().contains(".filters.network.");
+  }
+
   /** Such as {@code Wasm plugin "auth" (filter "authn")}. */
   public String described() {
-    String name = place.value().get("name").text();
+    String name = name();
     String where = place.described();
     if (name.isEmpty()) {
       return where.isEmpty() ? "the Wasm plugin" : "Wasm " + where;

@@ -1,6 +1,6 @@
 package dev.afterack.model.analysis;
 
-import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceType;
 import dev.afterack.model.content.Content;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -8,39 +8,34 @@ import java.util.stream.Collectors;
 /**
  * A VM that the config in use calls for, with the plugins that share it.
  *
- * @param id {@link WasmPlugin#vm()}
+ * @param slot all that decides which VM a plugin gets, other than its code
+ * @param instances how many it has when whole: a base, the main thread's and each worker's
  */
-public record WasmVm(String id, List<Use> uses) {
-
-  /** A plugin and the resource that holds it. */
-  public record Use(ResourceKey owner, Content content, WasmPlugin plugin) {}
-
-  public WasmPlugin plugin() {
-    return uses.get(0).plugin();
-  }
+public record WasmVm(String id, String slot, int instances, List<WasmUse> uses) {
 
   /** Local code that does not load is refused, so only fetched code can be absent after an ACK. */
   public boolean isRemote() {
     return uses.stream().anyMatch(use -> use.plugin().isRemote());
   }
 
-  /** How many instances it has when whole: a base, the main thread's, and one for each worker. */
-  public int instances(int workers) {
-    return uses.stream().allMatch(use -> use.plugin().isSingleton()) ? 2 : workers + 2;
+  boolean isFromFile() {
+    return uses.get(0).plugin().isFromFile();
   }
 
   /** A fetched module gets a second VM if another plugin then finds it in the cache. */
-  public int mostInstances(int workers) {
-    return instances(workers) * (isRemote() && uses.size() > 1 ? 2 : 1);
+  int mostInstances() {
+    return isRemote() && uses.size() > 1 ? 2 * instances : instances;
   }
 
-  public List<ResourceKey> owners() {
-    return uses.stream().map(Use::owner).distinct().toList();
+  /** Whether it outlives its config by the drain time. */
+  boolean drains() {
+    return uses.stream().anyMatch(use -> use.owner().type() == ResourceType.LISTENER);
   }
 
-  /** Changes whenever a resource that uses it does, which is when Envoy tries to load it again. */
-  public String attempt() {
-    return Content.digestOf(
-        uses.stream().map(use -> use.content().digest()).collect(Collectors.joining()));
+  /** Changes whenever Envoy fetches or reads the module again. */
+  String attempt() {
+    return isRemote() || isFromFile()
+        ? Content.digestOf(uses.stream().map(WasmUse::site).collect(Collectors.joining()))
+        : "-";
   }
 }

@@ -61,6 +61,7 @@ final class ConfigRejected implements Rule {
         report.raise(refusal.support(unnamed(refusal)));
       }
     }
+    ExtensionsRejected.check(scene, report);
     noteUnresolved(scene, report);
     noteHiddenCounters(scene, report);
   }

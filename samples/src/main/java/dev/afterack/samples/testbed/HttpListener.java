@@ -61,6 +61,13 @@ public final class HttpListener extends Resource {
     return new HttpListener(copy);
   }
 
+  /** Adds a network filter before the connection manager. Amend the manager first. */
+  public HttpListener withNetworkFilter(String yaml) {
+    ObjectNode copy = json();
+    ((ArrayNode) copy.at(CHAIN + "/filters")).insert(0, Yaml.parseObject(yaml));
+    return new HttpListener(copy);
+  }
+
   /** Adds an HTTP filter whose config, a message of {@code type}, comes from ECDS. */
   public HttpListener withDiscoveredFilter(String name, String type) {
     return withFilter(

@@ -7,6 +7,8 @@ import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -40,6 +42,11 @@ public final class WasmModule {
     return compile(source("refuse-start.wat"));
   }
 
+  /** Answers 403, and fails to start on two threads. Of three workers, some run it and some not. */
+  public static WasmModule flakyAtStart() {
+    return compile(source("flaky-start.wat"));
+  }
+
   /** Is not WebAssembly at all. */
   public static WasmModule corrupt() {
     return new WasmModule("<html>Please sign in</html>".getBytes(UTF_8));
@@ -55,6 +62,15 @@ public final class WasmModule {
 
   public String sha256() {
     return Hashing.sha256().hashBytes(code).toString();
+  }
+
+  /** Returns the file that it made in the directory. */
+  public Path writeTo(Path directory) {
+    try {
+      return Files.write(directory.resolve(sha256() + ".wasm"), code);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   String base64() {

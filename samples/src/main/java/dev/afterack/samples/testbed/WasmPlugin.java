@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 /** A Wasm {@code PluginConfig}, whose {@code vm_id} is its name. Immutable. */
 public final class WasmPlugin {
   public static final String HTTP_FILTER_TYPE = "envoy.extensions.filters.http.wasm.v3.Wasm";
+  public static final String NETWORK_FILTER_TYPE = "envoy.extensions.filters.network.wasm.v3.Wasm";
 
   private final ObjectNode config;
 
@@ -51,6 +52,23 @@ public final class WasmPlugin {
   /** As an HTTP filter, for {@link HttpListener#withFilter} or {@link Resources#extension}. */
   public String httpFilter() {
     return as(HTTP_FILTER_TYPE);
+  }
+
+  /** The HTTP filter's config alone, as for an ECDS {@code default_config}. */
+  public String typedConfig() {
+    return "{'@type': %s, config: %s}".formatted(HTTP_FILTER_TYPE, config);
+  }
+
+  /** As an HTTP filter that is written as a {@code TypedStruct}. */
+  public String asTypedStruct() {
+    return "{name: %s, typed_config: {'@type': xds.type.v3.TypedStruct, type_url: %s, value: {config: %s}}}"
+        .formatted(config.get("name"), Yaml.TYPE_PREFIX + HTTP_FILTER_TYPE, config);
+  }
+
+  /** As a bootstrap extension, on each worker or on the main thread alone. */
+  public String service(boolean singleton) {
+    return "{name: %s, typed_config: {'@type': envoy.extensions.wasm.v3.WasmService, singleton: %s, config: %s}}"
+        .formatted(config.get("name"), singleton, config);
   }
 
   /** As any extension with a {@code config} field, such as a network filter or access logger. */
