@@ -36,7 +36,7 @@ public final class InertOverrides {
    *
    * @param holder the route table, or the resource that has its routes inline
    * @param listeners those with such a chain, or the extension configs that hold it
-   * @param worksElsewhere whether another chain does read it
+   * @param worksElsewhere whether another chain does read it; then there is one for each chain
    * @param wrongType whether a filter has that name, but is of another kind
    * @param meant the names of the filters there that are of its kind
    */
@@ -98,17 +98,24 @@ public final class InertOverrides {
       if (!deaf.isEmpty()
           && !content.derived(ADDED_BY_ROUTES).contains(override.filter())
           && !mayBeUpstream(override.filter())) {
-        HttpChain chain = deaf.get(0).chain();
-        found.add(
-            new Inert(
-                key,
-                override,
-                deaf.stream().map(User::owner).distinct().toList(),
-                deaf.size() < users.size(),
-                chain.has(override.filter()),
-                chain.madeFor(override.type())));
+        if (deaf.size() == users.size()) {
+          found.add(inert(key, override, deaf, false));
+        } else {
+          deaf.forEach(user -> found.add(inert(key, override, List.of(user), true)));
+        }
       }
     }
+  }
+
+  private static Inert inert(
+      ResourceKey holder, FilterOverride override, List<User> deaf, boolean worksElsewhere) {
+    return new Inert(
+        holder,
+        override,
+        deaf.stream().map(User::owner).distinct().toList(),
+        worksElsewhere,
+        deaf.stream().anyMatch(user -> user.chain().has(override.filter())),
+        deaf.get(0).chain().madeFor(override.type()));
   }
 
   private static boolean isTable(ResourceKey key) {

@@ -32,18 +32,13 @@ final class OverrideInert implements Rule {
   @Override
   public void check(Scene scene, Report report) {
     for (InertOverrides.Inert inert : InertOverrides.of(scene)) {
-      List<ResourceKey> listeners = inert.listeners();
-      if (inert.worksElsewhere()) {
-        listeners.forEach(
-            listener -> report.raise(claim(scene, inert, listener, List.of(listener))));
-      } else {
-        report.raise(claim(scene, inert, inert.holder(), listeners));
-      }
+      report.raise(claim(scene, inert));
     }
   }
 
-  private Claim claim(
-      Scene scene, InertOverrides.Inert inert, ResourceKey subject, List<ResourceKey> listeners) {
+  private Claim claim(Scene scene, InertOverrides.Inert inert) {
+    List<ResourceKey> listeners = inert.listeners();
+    ResourceKey subject = inert.worksElsewhere() ? listeners.get(0) : inert.holder();
     FilterOverride override = inert.override();
     String place = override.place().described();
     String on =
