@@ -26,6 +26,7 @@ public enum FindingCode implements Word {
   WASM_CRASHED(Severity.ERROR),
   WASM_OUTDATED(Severity.WARNING),
   WASM_RELOADING(Severity.WARNING),
+  PROBE_MISMATCH(Severity.WARNING),
   CONTROL_PLANE_DISCONNECTED(Severity.WARNING),
   PROXY_UNREACHABLE(Severity.WARNING);
 

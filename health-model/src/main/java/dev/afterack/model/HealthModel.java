@@ -1,11 +1,18 @@
 package dev.afterack.model;
 
 import dev.afterack.model.analysis.Outages;
+import dev.afterack.model.analysis.ProbePlan;
+import dev.afterack.model.check.Notes;
+import dev.afterack.model.check.Scene;
 import dev.afterack.model.engine.Assessor;
+import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.EnvoyProcess;
 import dev.afterack.model.evidence.Evidence;
+import dev.afterack.model.evidence.Feed;
+import dev.afterack.model.evidence.Probe;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /** The entry point: a pure function from evidence to conclusions. */
 public final class HealthModel {
@@ -29,5 +36,19 @@ public final class HealthModel {
   /** The further stats that the rules read of this process, whose names depend on its bootstrap. */
   public static List<String> statsOf(EnvoyProcess process) {
     return Outages.statsOf(process);
+  }
+
+  /** The connections worth making after a poll. Their results go into a later poll's evidence. */
+  public static List<Probe> probes(AdminEvidence read, Policy policy) {
+    Evidence evidence = Evidence.live(Feed.of(read), Feed.none());
+    return ProbePlan.of(
+            new Scene(
+                evidence, null, new Notes(Map.of()), policy, Assessor.STAT_FILTER, read.readAt()))
+        .probes();
+  }
+
+  /** In place of {@link #statFilter} while probing. */
+  public static String statFilterWithProbes() {
+    return statFilter() + "|" + ProbePlan.STATS;
   }
 }

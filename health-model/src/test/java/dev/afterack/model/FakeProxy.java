@@ -15,6 +15,7 @@ import dev.afterack.model.evidence.Intended.Delivery;
 import dev.afterack.model.evidence.Intent;
 import dev.afterack.model.evidence.ListenerError;
 import dev.afterack.model.evidence.PollFailure;
+import dev.afterack.model.evidence.ProbeRound;
 import dev.afterack.model.evidence.ServerState;
 import dev.afterack.model.evidence.Stats;
 import dev.afterack.model.evidence.StatsMatcher;
@@ -60,6 +61,7 @@ public final class FakeProxy {
   public boolean csdsDown;
   public Instant now = START;
   public Instant startedAt = START;
+  public ProbeRound probes;
   public Outcome outcome;
 
   private Memory memory = Memory.EMPTY;
@@ -167,7 +169,7 @@ public final class FakeProxy {
     now = now.plus(policy.interval());
     admin =
         adminFailure == null
-            ? Feed.of(read())
+            ? Feed.of(read().withProbes(probes))
             : admin.failed(new PollFailure(adminFailure, adminFailure.word(), now));
     csds =
         csdsDown

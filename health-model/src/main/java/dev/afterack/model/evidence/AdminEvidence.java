@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param initTargets from {@code /init_dump}: what each init manager, by its name, still waits for
  * @param unsettled the types that Envoy updated while this poll read them, so that their dumps may
  *     be older than the stats
+ * @param probes null unless probing is on
  */
 public record AdminEvidence(
     Instant readAt,
@@ -35,4 +36,53 @@ public record AdminEvidence(
     @Nullable List<TlsContext> tlsContexts,
     Map<String, List<String>> initTargets,
     Set<ResourceType> unsettled,
-    List<BlindSpot> gaps) {}
+    List<BlindSpot> gaps,
+    @Nullable ProbeRound probes) {
+
+  /** Without probes. */
+  public AdminEvidence(
+      Instant readAt,
+      EnvoyProcess process,
+      ServerState state,
+      Map<ResourceType, List<Dumped>> dumps,
+      List<ListenerError> listenerErrors,
+      @Nullable Stats stats,
+      @Nullable Map<String, List<Host>> hosts,
+      @Nullable Instant hostsReadAt,
+      @Nullable List<TlsContext> tlsContexts,
+      Map<String, List<String>> initTargets,
+      Set<ResourceType> unsettled,
+      List<BlindSpot> gaps) {
+    this(
+        readAt,
+        process,
+        state,
+        dumps,
+        listenerErrors,
+        stats,
+        hosts,
+        hostsReadAt,
+        tlsContexts,
+        initTargets,
+        unsettled,
+        gaps,
+        null);
+  }
+
+  public AdminEvidence withProbes(@Nullable ProbeRound round) {
+    return new AdminEvidence(
+        readAt,
+        process,
+        state,
+        dumps,
+        listenerErrors,
+        stats,
+        hosts,
+        hostsReadAt,
+        tlsContexts,
+        initTargets,
+        unsettled,
+        gaps,
+        round);
+  }
+}

@@ -46,6 +46,10 @@ final class ConfigRejected implements Rule {
     Set<ResourceKey> blamed = report.blamed();
     boolean secretsExplained = blamed.stream().anyMatch(key -> key.type() == ResourceType.SECRET);
     for (Refusal refusal : Refusals.of(scene)) {
+      if (refusal.type() == ResourceType.SECRET
+          && report.hasClaim(FindingCode.SECRET_NOT_LOADED, ResourceKey.PROXY)) {
+        continue; // A NACK falls on whichever secret came last, so it narrows nothing down.
+      }
       if (refusal.culprits().size() > MAX_SUBJECTS) {
         report.raise(refusal.support(manyCulprits(refusal)));
       } else if (!refusal.culprits().isEmpty()) {

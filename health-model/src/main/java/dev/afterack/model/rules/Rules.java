@@ -31,6 +31,7 @@ public final class Rules {
           new CertificateExpired(),
           new CertificateExpiring(),
           new SecretWatchIgnored(),
+          new ProbeMismatch(),
           new ControlPlaneDisconnected(),
           new ProxyUnreachable());
 

@@ -166,6 +166,7 @@ class SecretNotLoadedTest {
         .isEqualTo(ResourceKey.PROXY);
     assertThat(proxy.stateOf("secret/cert")).isEqualTo("unverified");
     assertThat(proxy.stateOf("secret/other")).isEqualTo("unverified");
+    assertThat(proxy.findings()).hasSize(1);
   }
 
   @Test

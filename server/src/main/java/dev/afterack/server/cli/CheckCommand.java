@@ -89,10 +89,10 @@ final class CheckCommand implements Callable<Integer> {
       }
       return LiveCheck.run(sources, policy, Journal.NONE);
     }
-    if (!sourceOptions.sources().isEmpty()) {
+    if (!sourceOptions.sources().isEmpty() || sourceOptions.probe) {
       throw new BadInputException(
           Values.withoutCredentials(files.get(0))
-              + ": a file beside --admin, --targets or --csds (expected: files or live sources, not both)");
+              + ": a file beside --admin, --targets, --csds or --probe (expected: files or live sources, not both)");
     }
     return SavedCheck.run(files, policy);
   }

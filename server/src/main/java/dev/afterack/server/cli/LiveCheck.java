@@ -30,6 +30,10 @@ final class LiveCheck {
     FleetView view = new FleetView();
     try (Fleet fleet = Fleet.start(vertx, sources, policy, journal, view)) {
       whileShrinking(() -> unreadCount(view));
+      if (sources.probe()) {
+        SecondLooks rounds = SecondLooks.forProbes();
+        whileShrinking(() -> lookAgain(fleet, rounds.wantedAmong(view.all())));
+      }
       SecondLooks looks = new SecondLooks();
       whileShrinking(() -> lookAgain(fleet, looks.wantedAmong(view.all())));
       return new CheckResult(view.all(), unread(view));

@@ -16,6 +16,21 @@ final class SecondLooks {
 
   private final Map<String, Set<Instant>> readsById = new HashMap<>();
 
+  private final boolean always;
+
+  SecondLooks() {
+    this(false);
+  }
+
+  private SecondLooks(boolean always) {
+    this.always = always;
+  }
+
+  /** Takes all the reads that it may, since each brings one round of probes. */
+  static SecondLooks forProbes() {
+    return new SecondLooks(true);
+  }
+
   Set<String> wantedAmong(List<Watched> proxies) {
     return proxies.stream().filter(this::isWanted).map(Watched::id).collect(Collectors.toSet());
   }
@@ -24,7 +39,9 @@ final class SecondLooks {
     Assessment assessment = watched.assessment();
     Instant readAt = assessment.evidenceAt();
     boolean answers = watched.admin() == null || watched.admin().ok();
-    if (!assessment.wantsAnotherLook() || !answers || readAt == null) {
+    if (!(always ? watched.admin() != null : assessment.wantsAnotherLook())
+        || !answers
+        || readAt == null) {
       return false;
     }
     // A read counts once both sources have caught up with it.

@@ -50,9 +50,6 @@ public final class ServeCommand implements Callable<Integer> {
       description = "How long config may be on its way before that is a fault (default: 30s).")
   @Nullable String grace;
 
-  @Option(names = "--probe", hidden = true)
-  boolean probe;
-
   ServeCommand() {}
 
   /**
@@ -71,9 +68,6 @@ public final class ServeCommand implements Callable<Integer> {
   }
 
   private Settings settings() {
-    if (probe) {
-      throw new BadInputException("--probe: this version cannot probe listeners; leave it out");
-    }
     Flags flags =
         new Flags(
             sourceOptions.configFile(),

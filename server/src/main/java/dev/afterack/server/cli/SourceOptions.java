@@ -36,6 +36,11 @@ final class SourceOptions {
   List<String> csds = new ArrayList<>();
 
   @Option(
+      names = "--probe",
+      description = "Also connect to each proxy's own listeners, and check who answers.")
+  boolean probe;
+
+  @Option(
       names = "--config",
       paramLabel = "FILE",
       description = "A YAML config file. Flags win over it.")
@@ -47,7 +52,8 @@ final class SourceOptions {
             .map(text -> new Target(read("--admin", text, AdminAddress::parse), Map.of()))
             .toList(),
         readIfGiven("--targets", targets, Values::path),
-        csds.stream().map(text -> read("--csds", text, Values::csdsAddress)).toList());
+        csds.stream().map(text -> read("--csds", text, Values::csdsAddress)).toList(),
+        probe);
   }
 
   @Nullable Path configFile() {

@@ -40,6 +40,7 @@ final class ConfigFile {
             "admin",
             "targets",
             "csds",
+            "probe",
             "listen",
             "data",
             "interval",
@@ -58,7 +59,8 @@ final class ConfigFile {
             .orElse(null),
         root.get("csds").items().stream()
             .map(item -> item.required("HOST:PORT", Values::csdsAddress))
-            .toList());
+            .toList(),
+        root.get("probe").optional("true or false", Values::flag).orElse(false));
   }
 
   Optional<ListenAddress> listen() {

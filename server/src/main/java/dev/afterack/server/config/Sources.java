@@ -5,8 +5,18 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Where proxies are found and asked. */
-public record Sources(List<Target> admin, @Nullable Path targetsFile, List<String> csds) {
+/**
+ * Where proxies are found and asked.
+ *
+ * @param probe whether their listeners may be connected to
+ */
+public record Sources(
+    List<Target> admin, @Nullable Path targetsFile, List<String> csds, boolean probe) {
+
+  public Sources(List<Target> admin, @Nullable Path targetsFile, List<String> csds) {
+    this(admin, targetsFile, csds, false);
+  }
+
   public boolean isEmpty() {
     return admin.isEmpty() && targetsFile == null && csds.isEmpty();
   }
@@ -16,6 +26,7 @@ public record Sources(List<Target> admin, @Nullable Path targetsFile, List<Strin
     return new Sources(
         admin.isEmpty() ? others.admin : admin,
         targetsFile == null ? others.targetsFile : targetsFile,
-        csds.isEmpty() ? others.csds : csds);
+        csds.isEmpty() ? others.csds : csds,
+        probe || others.probe);
   }
 }

@@ -5,6 +5,7 @@ import dev.afterack.model.Durations;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Locale;
 
 /**
  * Reads the values that both a flag and a config key can give. Each method throws an {@link
@@ -23,6 +24,14 @@ public final class Values {
 
   static Duration retention(String text) {
     return duration(text, Duration.ofMinutes(1), Duration.ofDays(3650));
+  }
+
+  static boolean flag(String text) {
+    return switch (text.strip().toLowerCase(Locale.ROOT)) {
+      case "true" -> true;
+      case "false" -> false;
+      default -> throw new IllegalArgumentException(text + " (expected: true or false)");
+    };
   }
 
   public static String csdsAddress(String text) {

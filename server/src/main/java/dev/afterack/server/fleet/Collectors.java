@@ -6,8 +6,10 @@ import dev.afterack.collector.content.Contents;
 import dev.afterack.collector.csds.CsdsCollector;
 import dev.afterack.collector.csds.CsdsSnapshot;
 import dev.afterack.collector.csds.CsdsWatch;
+import dev.afterack.collector.probe.Prober;
 import dev.afterack.collector.targets.AdminAddress;
 import dev.afterack.model.HealthModel;
+import dev.afterack.model.Policy;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Feed;
 import io.vertx.core.Vertx;
@@ -20,16 +22,20 @@ final class Collectors implements Pollers, AutoCloseable {
   private final Contents contents = new Contents();
   private final Duration interval;
   private final AdminCollector admin;
+  private final @Nullable Prober prober;
   private @Nullable CsdsCollector csds;
 
-  Collectors(Vertx vertx, Duration interval) {
-    this.interval = interval;
-    this.admin = new AdminCollector(vertx, contents, interval, HealthModel.statFilter());
+  Collectors(Vertx vertx, Policy policy, boolean probe) {
+    this.interval = policy.interval();
+    this.prober = probe ? new Prober(read -> HealthModel.probes(read, policy)) : null;
+    String stats = probe ? HealthModel.statFilterWithProbes() : HealthModel.statFilter();
+    this.admin = new AdminCollector(vertx, contents, interval, stats);
   }
 
   @Override
   public Watch admin(AdminAddress address, Consumer<Feed<AdminEvidence>> onFeed) {
-    AdminWatch watch = admin.watch(address, onFeed);
+    AdminWatch watch =
+        admin.watch(address, prober == null ? onFeed : prober.probing(address, onFeed));
     return new Watch(watch::pollSoon, watch::close);
   }
 
@@ -45,6 +51,9 @@ final class Collectors implements Pollers, AutoCloseable {
   @Override
   public synchronized void close() {
     admin.close();
+    if (prober != null) {
+      prober.close();
+    }
     if (csds != null) {
       csds.close();
     }

@@ -32,8 +32,8 @@ public final class Fleet implements AutoCloseable {
   private @Nullable TargetsFileSource targetsFile;
   private volatile long progressNanos = System.nanoTime();
 
-  private Fleet(Vertx vertx, Policy policy, Journal journal, FleetView view) {
-    collectors = new Collectors(vertx, policy.interval());
+  private Fleet(Vertx vertx, Policy policy, boolean probe, Journal journal, FleetView view) {
+    collectors = new Collectors(vertx, policy, probe);
     tracker =
         new Tracker(
             policy,
@@ -54,7 +54,7 @@ public final class Fleet implements AutoCloseable {
       Vertx vertx, Sources sources, Policy policy, Journal journal, FleetView view) {
     List<Target> listed =
         sources.targetsFile() == null ? List.of() : TargetsFileSource.read(sources.targetsFile());
-    Fleet fleet = new Fleet(vertx, policy, journal, view);
+    Fleet fleet = new Fleet(vertx, policy, sources.probe(), journal, view);
     Tracker tracker = fleet.tracker;
     try {
       CompletableFuture.runAsync(

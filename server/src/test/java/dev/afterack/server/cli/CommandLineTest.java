@@ -37,7 +37,6 @@ class CommandLineTest {
           serve --interval                  | --interval
           serve --listen 127.0.0.1:70000    | --listen: 127.0.0.1:70000 (expected:
           serve --listen 0.0.0.0:0          | auth: none
-          serve --probe                     | --probe: this version cannot
           serve --config absent.yaml        | absent.yaml: no such file
           serve 127.0.0.1:9901              | unexpected argument 127.0.0.1:9901
           check                             | no source is given

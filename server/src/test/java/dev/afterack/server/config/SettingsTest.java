@@ -197,4 +197,12 @@ class SettingsTest {
         .hasMessageContaining("a.yaml:")
         .hasMessageNotContaining("hunter2");
   }
+
+  @Test
+  void probesOnlyWhenToldTo() throws IOException {
+    assertThat(read("interval: 2s").sources().probe()).isFalse();
+    assertThat(read("probe: true").sources().probe()).isTrue();
+    assertThatThrownBy(() -> read("probe: always"))
+        .hasMessageContaining("always (expected: true or false)");
+  }
 }

@@ -1,0 +1,199 @@
+package dev.afterack.model.analysis;
+
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceType;
+import dev.afterack.model.check.Scene;
+import dev.afterack.model.content.Certificate;
+import dev.afterack.model.content.Content;
+import dev.afterack.model.content.Value;
+import dev.afterack.model.evidence.Probe;
+import dev.afterack.model.evidence.ServerState;
+import dev.afterack.model.evidence.Stats;
+import dev.afterack.model.evidence.StatsMatcher;
+import dev.afterack.model.graph.Node;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * The probes whose outcome the dumps predict. A listener that might turn one away, or pass its
+ * bytes on, is left alone: the probe would cause the very failures that other rules count.
+ */
+public final class ProbePlan {
+  /** Fetched only while probing, since most proxies have many of them. */
+  public static final String STATS =
+      "^listener\\..*\\.downstream_(cx_total|cx_overflow|cx_overload_reject|global_cx_overflow)$";
+
+  private static final List<String> ARRIVALS =
+      List.of("cx_total", "cx_overflow", "cx_overload_reject", "global_cx_overflow");
+  private static final Function<Scene, ProbePlan> ANALYSIS = ProbePlan::new;
+  private static final Function<Value, List<Way>> WAYS = ProbePlan::waysInto;
+
+  /**
+   * A way into one filter chain.
+   *
+   * @param tls its {@code common_tls_context}; absent for plain HTTP
+   */
+  private record Way(String serverName, Value tls) {}
+
+  private final List<Probe> probes = new ArrayList<>();
+  private final List<ResourceKey> leftAlone = new ArrayList<>();
+
+  public static ProbePlan of(Scene scene) {
+    return scene.shared(ANALYSIS);
+  }
+
+  private ProbePlan(Scene scene) {
+    if (scene.admin().state() != ServerState.LIVE
+        || scene.counters().value("listener_manager.listener_stopped") > 0) {
+      return;
+    }
+    Map<ResourceKey, IdentityHashMap<Value, List<HeldCertificate>>> leaves = new HashMap<>();
+    for (HeldCertificate held : HeldCertificates.of(scene)) {
+      if (held.owner().type() == ResourceType.LISTENER && !held.configured().isAuthority()) {
+        leaves
+            .computeIfAbsent(held.owner(), owner -> new IdentityHashMap<>())
+            .computeIfAbsent(held.user().place().value(), context -> new ArrayList<>())
+            .add(held);
+      }
+    }
+    for (Node node : scene.graph().nodes(ResourceType.LISTENER)) {
+      Content listener = scene.graph().content(node.key());
+      if (listener != null) {
+        plan(scene, node.key(), listener, leaves.getOrDefault(node.key(), new IdentityHashMap<>()));
+      }
+    }
+  }
+
+  public List<Probe> probes() {
+    return Collections.unmodifiableList(probes);
+  }
+
+  /** The active listeners that can never be probed as they are. */
+  public List<ResourceKey> leftAlone() {
+    return Collections.unmodifiableList(leftAlone);
+  }
+
+  /** How many connections a listener has counted, those that it turned away too. */
+  public static long arrivals(Stats stats, Content listener) {
+    String prefix = statPrefix(listener.tree());
+    return ARRIVALS.stream().mapToLong(stat -> stats.value(prefix + stat)).sum();
+  }
+
+  private static String statPrefix(Value listener) {
+    Value socket = listener.at("address", "socket_address");
+    String ip = socket.get("address").text();
+    String address =
+        (ip.contains(":") ? "[" + ip + "]" : ip) + ":" + socket.get("port_value").text();
+    return "listener."
+        + Stats.sanitize(listener.get("stat_prefix").textOr(address))
+        + ".downstream_";
+  }
+
+  private void plan(
+      Scene scene,
+      ResourceKey key,
+      Content listener,
+      IdentityHashMap<Value, List<HeldCertificate>> leaves) {
+    Value socket = listener.tree().at("address", "socket_address");
+    boolean counts =
+        StatsMatcher.of(scene.admin().process()).admits(statPrefix(listener.tree()) + "cx_total");
+    List<Way> ways =
+        listener.derived(WAYS).stream().filter(way -> way.tls.isPresent() || counts).toList();
+    if (ways.isEmpty() && socket.isPresent() && binds(listener.tree())) {
+      leftAlone.add(key);
+    }
+    for (Way way : ways) {
+      List<HeldCertificate> held = leaves.getOrDefault(way.tls, List.of());
+      if (way.tls.isPresent()
+          && (held.isEmpty() || !held.stream().allMatch(each -> isSure(scene, each)))) {
+        continue;
+      }
+      probes.add(
+          new Probe(
+              key.name(),
+              socket.get("address").text(),
+              (int) socket.get("port_value").numberOr(0),
+              way.serverName,
+              held.stream().flatMap(each -> versions(scene, each)).distinct().toList(),
+              scene.admin().process().startedAt() + " " + listener.digest()));
+    }
+  }
+
+  /** A secret that is not loaded is another rule's finding. */
+  private static boolean isSure(Scene scene, HeldCertificate held) {
+    SecretLoad load = held.secret() == null ? null : SecretLoads.of(scene).get(held.secret());
+    return held.lastToExpire().isPresent()
+        && (load == null || load.result() == SecretLoad.Result.LOADED);
+  }
+
+  /** Which chain read which version of a file cannot be told, so any that is loaded will do. */
+  private static Stream<Certificate> versions(Scene scene, HeldCertificate held) {
+    return held.configured().path().isEmpty()
+        ? held.lastToExpire().stream()
+        : TlsInventory.of(scene).loadedAs(held.configured()).stream()
+            .flatMap(each -> each.certificates().stream());
+  }
+
+  private static List<Way> waysInto(Value listener) {
+    List<Value> filters = listener.get("listener_filters").items();
+    if (!isPlainTcp(listener)
+        || !ChainChoice.isPredictable(listener)
+        || !filters.stream()
+            .allMatch(filter -> is(filter, "TlsInspector") || is(filter, "HttpInspector"))
+        || filters.stream().anyMatch(filter -> filter.has("filter_disabled"))) {
+      return List.of();
+    }
+    boolean seesTls = filters.stream().anyMatch(filter -> is(filter, "TlsInspector"));
+    ChainChoice choice = new ChainChoice(listener);
+    Set<Value> reached = Collections.newSetFromMap(new IdentityHashMap<>());
+    List<Way> ways = new ArrayList<>();
+    for (String name : seesTls ? choice.serverNames() : List.of("")) {
+      Value chain = choice.chainFor(name, seesTls ? "tls" : "raw_buffer");
+      if (!reached.add(chain)) {
+        continue;
+      }
+      Value socket = chain.get("transport_socket");
+      Value tls = socket.at("typed_config", "common_tls_context");
+      List<Value> network = chain.get("filters").items();
+      if (is(socket, "DownstreamTlsContext")
+          && tls.isPresent()
+          && !tls.has("custom_tls_certificate_selector")) {
+        ways.add(new Way(name, tls));
+      } else if (!socket.isPresent()
+          && filters.isEmpty()
+          && network.size() == 1
+          && is(network.get(0), "HttpConnectionManager")) {
+        // Behind a listener filter, a connection that sends nothing is never counted.
+        ways.add(new Way("", Value.ABSENT));
+      }
+    }
+    return List.copyOf(ways);
+  }
+
+  private static boolean isPlainTcp(Value listener) {
+    Value socket = listener.at("address", "socket_address");
+    long port = socket.get("port_value").numberOr(0);
+    return port > 0
+        && port <= 0xffff
+        && !socket.get("protocol").text().equals("UDP")
+        && !socket.has("network_namespace_filepath")
+        && binds(listener)
+        && !listener.get("use_original_dst").isTrue();
+  }
+
+  private static boolean binds(Value listener) {
+    return !listener.get("bind_to_port").text().equals("false")
+        && !listener.at("deprecated_v1", "bind_to_port").text().equals("false");
+  }
+
+  private static boolean is(Value extension, String message) {
+    return extension.get("typed_config").typeName().endsWith("." + message);
+  }
+}
