@@ -16,8 +16,8 @@ import java.util.stream.Stream;
  * Which NACKs still stand, from Envoy's counters alone. Counters latch, so this follows their
  * movement, and notes each suspect with its count of successes so that a restart carries on.
  *
- * <p>Listeners and clusters have one subscription for the type, whose suspect is the proxy. Other
- * types have one for each resource, and a NACK counts against all of them.
+ * <p>Route tables, endpoint sets and secrets have a subscription each, and a NACK counts against
+ * all of their type. Elsewhere the counters name no resource, and the suspect is the proxy.
  */
 public final class Nacks {
   private static final Function<Scene, Nacks> ANALYSIS = Nacks::new;
@@ -27,6 +27,9 @@ public final class Nacks {
           ResourceType.CLUSTER,
           ResourceType.ROUTE,
           ResourceType.ENDPOINTS,
+          ResourceType.SCOPED_ROUTE,
+          ResourceType.VIRTUAL_HOST,
+          ResourceType.RUNTIME,
           ResourceType.SECRET);
 
   /**
@@ -199,9 +202,31 @@ public final class Nacks {
     if (Subscriptions.isWhole(type)) {
       return List.of(subscription(ResourceKey.PROXY, List.of(Subscriptions.prefixOfWhole(type))));
     }
+    List<String> pooled = pooledPrefixes(type);
+    if (!pooled.isEmpty()) {
+      return List.of(subscription(ResourceKey.PROXY, pooled));
+    }
     return scene.graph().referenced().stream()
         .filter(key -> key.type() == type)
         .map(key -> subscription(key, Subscriptions.prefixes(scene, key)))
+        .toList();
+  }
+
+  /** The stats of the types whose counters name no resource. */
+  private List<String> pooledPrefixes(ResourceType type) {
+    return switch (type) {
+      case RUNTIME -> List.of("runtime.");
+      case SCOPED_ROUTE -> httpPrefixesWith(".scoped_rds.");
+      case VIRTUAL_HOST -> httpPrefixesWith(".vhds.");
+      default -> List.of();
+    };
+  }
+
+  private List<String> httpPrefixesWith(String part) {
+    String stat = "update_rejected";
+    return scene.counters().names("http.").stream()
+        .filter(name -> name.endsWith("." + stat) && name.contains(part))
+        .map(name -> name.substring(0, name.length() - stat.length()))
         .toList();
   }
 

@@ -12,7 +12,7 @@ import java.util.SortedMap;
  * What became of the refused response of one type.
  *
  * @param culprits the resources that were refused, each with Envoy's reason where it is known
- * @param heldBack those that are not in effect only because they came in the same response
+ * @param heldBack the others that are not in effect; without culprits, one of these is to blame
  * @param suspects those that may have been refused, where the evidence cannot tell them apart
  * @param applied those that the response changed anyway
  * @param removed those that it removed anyway

@@ -80,7 +80,9 @@ public final class Refusals {
     forgotten.forEach(this::recall);
     Nacks.Standing counted = Nacks.of(scene).standing(type);
     boolean isCounted = !counted.suspects().isEmpty();
-    if (isCounted && !intentions.reportsOn(type)) {
+    boolean aheadOfCsds = !stands() && isAheadOfCsds(counted.suspects());
+    if (aheadOfCsds || (isCounted && !intentions.reportsOn(type))) {
+      fromIntent |= aheadOfCsds;
       typeIsRefused = true;
       counted.suspects().stream().filter(key -> key.type() == type).forEach(suspects::add);
       excerpts.putIfAbsent("/stats", counted.excerpt());
@@ -95,8 +97,18 @@ public final class Refusals {
         : Optional.empty();
   }
 
+  /** A first delivery that was refused would pass for a missing one until CSDS is read again. */
+  private boolean isAheadOfCsds(List<ResourceKey> counted) {
+    if (counted.size() != 1 || counted.get(0).type() != type || !intentions.reportsOn(type)) {
+      return false;
+    }
+    Intended intended = scene.intended(counted.get(0));
+    return (intended == null || intended.delivery() == Delivery.SENT)
+        && Deliveries.isAbsent(scene, counted.get(0));
+  }
+
   private boolean stands() {
-    return typeIsRefused || !culprits.isEmpty() || !suspects.isEmpty();
+    return typeIsRefused || !culprits.isEmpty() || !heldBack.isEmpty() || !suspects.isEmpty();
   }
 
   private Refusal refusal(SideEffects effects, Set<ResourceKey> forgotten, boolean fromIntent) {
@@ -104,7 +116,7 @@ public final class Refusals {
     applied.removeAll(culprits.keySet());
     applied.removeAll(heldBack);
     suspects.removeAll(applied);
-    if (culprits.isEmpty() && suspects.size() == 1) {
+    if (culprits.isEmpty() && heldBack.isEmpty() && suspects.size() == 1) {
       culprits.put(suspects.iterator().next(), nackText);
     }
     return new Refusal(
@@ -216,8 +228,11 @@ public final class Refusals {
         nackText = text;
       }
     }
-    for (ResourceKey key : !named.isEmpty() ? named : !quoted.isEmpty() ? quoted : notInEffect) {
-      culprits.putIfAbsent(key, text);
+    List<ResourceKey> likeliest = !quoted.isEmpty() ? quoted : notInEffect;
+    if (!named.isEmpty() || likeliest.size() == 1) {
+      (named.isEmpty() ? likeliest : named).forEach(key -> culprits.putIfAbsent(key, text));
+    }
+    if (!named.isEmpty() || !notInEffect.isEmpty()) {
       nackText = text;
     }
     notInEffect.stream().filter(key -> !culprits.containsKey(key)).forEach(heldBack::add);

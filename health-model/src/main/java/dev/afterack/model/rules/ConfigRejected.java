@@ -8,18 +8,22 @@ import dev.afterack.model.ResourceType;
 import dev.afterack.model.Severity;
 import dev.afterack.model.analysis.Deliveries;
 import dev.afterack.model.analysis.Intentions;
+import dev.afterack.model.analysis.NackTexts;
 import dev.afterack.model.analysis.Nacks;
 import dev.afterack.model.analysis.Refusal;
 import dev.afterack.model.analysis.Refusals;
 import dev.afterack.model.analysis.Subscriptions;
 import dev.afterack.model.check.Claim;
+import dev.afterack.model.check.Mark;
 import dev.afterack.model.check.Report;
 import dev.afterack.model.check.Rule;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.check.Sentences;
-import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.Dumped;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -45,29 +49,53 @@ final class ConfigRejected implements Rule {
   public void check(Scene scene, Report report) {
     Set<ResourceKey> blamed = report.blamed();
     boolean secretsExplained = blamed.stream().anyMatch(key -> key.type() == ResourceType.SECRET);
+    List<Claim> onProxy = new ArrayList<>();
     for (Refusal refusal : Refusals.of(scene)) {
       if (refusal.type() == ResourceType.SECRET
-          && report.hasClaim(FindingCode.SECRET_NOT_LOADED, ResourceKey.PROXY)) {
+          && (report.hasClaim(FindingCode.SECRET_NOT_LOADED, ResourceKey.PROXY)
+              || (secretsExplained && refusal.culprits().isEmpty()))) {
         continue; // A NACK falls on whichever secret came last, so it narrows nothing down.
       }
-      if (refusal.culprits().size() > MAX_SUBJECTS) {
-        report.raise(refusal.support(manyCulprits(refusal)));
+      if (refusal.culprits().size() > MAX_SUBJECTS
+          || (refusal.culprits().isEmpty() && !refusal.heldBack().isEmpty())) {
+        onProxy.add(judged(refusal, several(refusal)));
       } else if (!refusal.culprits().isEmpty()) {
         refusal
             .culprits()
             .forEach(
                 (key, why) -> {
                   if (!blamed.contains(key)) {
-                    report.raise(refusal.support(culprit(scene, refusal, key, why)));
+                    report.raise(judged(refusal, culprit(scene, refusal, key, why)));
                   }
                 });
-      } else if (!(refusal.type() == ResourceType.SECRET && secretsExplained)) {
-        report.raise(refusal.support(unnamed(refusal)));
+      } else {
+        onProxy.add(judged(refusal, unnamed(refusal)));
       }
     }
+    raiseAsOne(onProxy, report);
     ExtensionsRejected.check(scene, report);
     noteUnresolved(scene, report);
-    noteHiddenCounters(scene, report);
+  }
+
+  /** A runtime layer never blocks a gate. */
+  private static Claim judged(Refusal refusal, Claim claim) {
+    return refusal.support(
+        refusal.type() == ResourceType.RUNTIME ? claim.severity(Severity.WARNING) : claim);
+  }
+
+  /** The proxy has one finding of a code, which must speak for the refusals of every type. */
+  private static void raiseAsOne(List<Claim> claims, Report report) {
+    if (claims.isEmpty()) {
+      return;
+    }
+    claims.sort(Comparator.comparing(Claim::severity));
+    Claim worst = claims.get(0);
+    for (Claim other : claims.subList(1, claims.size())) {
+      worst.excerpt("another refusal", other.message());
+      worst.related(other.marks().stream().map(Mark::key).toList());
+      other.marks().forEach(mark -> worst.mark(mark.key(), mark.state(), mark.reason()));
+    }
+    report.raise(worst);
   }
 
   private Claim culprit(Scene scene, Refusal refusal, ResourceKey key, String why) {
@@ -109,18 +137,19 @@ final class ConfigRejected implements Rule {
     return "no older version serves, so " + Consequences.ofAbsent(key.type());
   }
 
-  private Claim manyCulprits(Refusal refusal) {
-    Set<ResourceKey> keys = refusal.culprits().keySet();
+  private Claim several(Refusal refusal) {
+    Collection<ResourceKey> keys =
+        refusal.culprits().isEmpty() ? refusal.heldBack() : refusal.culprits().keySet();
     String message =
-        "Envoy refused "
-            + Sentences.count(keys.size(), refusal.type().noun())
+        "Envoy refused an update of "
+            + Sentences.resources(keys)
             + reason(refusal.nackText())
             + "; older versions serve where there are any.";
     Claim claim =
         new Claim(code(), ResourceKey.PROXY, message)
             .related(keys)
             .fix("Correct the response or roll it back, and push again.");
-    Stream.concat(keys.stream(), refusal.heldBack().stream())
+    Stream.concat(refusal.culprits().keySet().stream(), refusal.heldBack().stream())
         .forEach(key -> claim.mark(key, ResourceState.REJECTED, message));
     return claim;
   }
@@ -154,33 +183,10 @@ final class ConfigRejected implements Rule {
     return claim;
   }
 
-  /** The first line of Envoy's text; all of it is in the evidence. */
+  /** All of Envoy's text is in the evidence. */
   private static String reason(String text) {
-    String line =
-        text.strip()
-            .lines()
-            .findFirst()
-            .orElse("")
-            .replaceFirst("^Error adding/updating \\w+\\(s\\) ", "");
+    String line = NackTexts.gist(text);
     return line.isEmpty() ? "" : " (" + Sentences.shortened(line, MAX_REASON) + ")";
-  }
-
-  private static void noteHiddenCounters(Scene scene, Report report) {
-    if (scene.admin().stats() == null || scene.intent() != null) {
-      return;
-    }
-    Value sources = scene.admin().process().bootstrapTree().get("dynamic_resources");
-    // One name stands for its whole type: a matcher seldom picks single resources.
-    boolean hidden =
-        Stream.of(Subscriptions.CDS, "cluster.any.", "http.any.rds.any.")
-            .anyMatch(prefix -> !scene.counters().shows(prefix + "update_rejected"));
-    if (sources.isPresent() && hidden) {
-      report.cannotSee(
-          new BlindSpot(
-              "NACK stats",
-              "The stats_matcher hides NACKs, so a refused cluster, route table or endpoint set can go unnoticed.",
-              "Admit the suffixes update_rejected, update_success and update_time, or give --csds."));
-    }
   }
 
   private static void noteUnresolved(Scene scene, Report report) {

@@ -34,7 +34,9 @@ final class NeverConfigured implements Rule {
     boolean refused = false;
     for (ResourceType type : Configuration.neverArrived(scene)) {
       String prefix = Subscriptions.prefixOfWhole(type);
-      if (Refusals.of(scene, type).filter(each -> !each.culprits().isEmpty()).isPresent()) {
+      if (Refusals.of(scene, type)
+          .filter(each -> !each.culprits().isEmpty() || !each.heldBack().isEmpty())
+          .isPresent()) {
         report.await(
             ResourceKey.PROXY, "Envoy has refused every " + type.noun() + " update so far.");
       } else if (counters.shows(prefix + "update_success")) {

@@ -1,6 +1,7 @@
 package dev.afterack.model.rules;
 
 import static dev.afterack.model.Configs.cluster;
+import static dev.afterack.model.Configs.edsCluster;
 import static dev.afterack.model.Configs.listener;
 import static dev.afterack.model.Configs.routes;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -219,5 +220,43 @@ class ConfigRejectedTest {
     assertThat(proxy.assessment().visibility())
         .extracting(BlindSpot::evidence)
         .contains("earlier NACK");
+  }
+
+  @Test
+  void blamesNeitherOfTwoClustersThatTheNackDoesNotTellApart() {
+    proxy
+        .intend("cluster/shop", Delivery.NACKED, "2", edsCluster("shop"), "no reason")
+        .intend("cluster/pay", Delivery.NACKED, "2", cluster("pay"), "no reason");
+
+    assertThat(proxy.outlastGrace().findings()).containsExactly("error config-rejected proxy/");
+    assertThat(List.of(proxy.stateOf("cluster/shop"), proxy.stateOf("cluster/pay")))
+        .containsOnly("rejected");
+  }
+
+  @Test
+  void followsScopesVirtualHostsAndRuntimeLayers() {
+    for (String stats :
+        List.of("http.web.scoped_rds.all.", "http.web.rds.vhds.main.", "runtime.")) {
+      proxy.accept(stats).poll().refuse(stats).settle();
+      assertThat(proxy.findings()).as(stats).containsExactly("warning config-rejected proxy/");
+      assertThat(proxy.accept(stats).poll().findings()).as(stats).isEmpty();
+    }
+  }
+
+  @Test
+  void keepsTheSuspectsOfOneTypeBesideTheNackOfAnother() {
+    addSecondTable();
+    proxy.refuse(MAIN).refuse(OTHER).refuse(CDS).settle();
+
+    assertThat(proxy.stateOf("route/main")).isEqualTo("unverified");
+  }
+
+  @Test
+  void doesNotCallARefusedTableMissingWhileCsdsLags() {
+    proxy.intend("route/main", Delivery.ACKED, "1", routes("main", "shop"), "").settle();
+    proxy.put("listener/web", listener("web", "next")).remove("route/main");
+
+    assertThat(proxy.refuse("http.web.rds.next.").settle().findings())
+        .containsExactly("error config-rejected route/next");
   }
 }
