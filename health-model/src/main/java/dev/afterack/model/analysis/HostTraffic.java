@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One host's counters and how far they rose since the poll before. No stats matcher hides them. */
 public record HostTraffic(
-    Host host, long connectFailures, long connections, long successes, long errors) {
+    Host host, long connectFailures, long connections, long successes, long errors, long active) {
   private static final Duration DEFAULT_CONNECT_TIMEOUT = Duration.ofSeconds(5);
   private static final int MAX_EXCERPT_HOSTS = 20;
 
@@ -51,14 +51,20 @@ public record HostTraffic(
         || now.successes() < before.successes()
         || now.errors() < before.errors()) {
       return new HostTraffic(
-          now, now.connectFailures(), now.connections(), now.successes(), now.errors());
+          now,
+          now.connectFailures(),
+          now.connections(),
+          now.successes(),
+          now.errors(),
+          now.active());
     }
     return new HostTraffic(
         now,
         now.connectFailures() - before.connectFailures(),
         now.connections() - before.connections(),
         now.successes() - before.successes(),
-        now.errors() - before.errors());
+        now.errors() - before.errors(),
+        now.active() - before.active());
   }
 
   /** The hosts to which connections fail. Ask at every assessment, for as long as it matters. */
@@ -82,7 +88,7 @@ public record HostTraffic(
 
   /**
    * TCP proxying counts no successes, and a connection is counted when it is tried. So one proves
-   * the host alive only once the connect timeout has passed without a failure.
+   * the host alive only once it is in use, or the connect timeout has passed without a failure.
    */
   private boolean cannotConnect(Scene scene, ResourceKey cluster, Duration timeout) {
     String name = "connect/" + cluster.name() + "/" + host.address();
@@ -99,7 +105,7 @@ public record HostTraffic(
     if (triedAt != null && !connected) {
       scene.notes().pass(name, triedAt.toString());
     }
-    return Trouble.lasts(scene, name, 0, successes + (connected ? 1 : 0));
+    return Trouble.lasts(scene, name, 0, successes + ((connected || active > 0) ? 1 : 0));
   }
 
   /** The hosts as a finding's evidence. */

@@ -30,7 +30,7 @@ final class EndpointsUnreachable implements Rule {
     if (scene.isStarting()) {
       return;
     }
-    Set<ResourceKey> blamed = Blamed.in(report);
+    Set<ResourceKey> blamed = report.blamed();
     for (Node node : scene.graph().nodes(ResourceType.CLUSTER)) {
       ResourceKey cluster = node.key();
       List<Host> hosts = Upstreams.hosts(scene.admin(), cluster);

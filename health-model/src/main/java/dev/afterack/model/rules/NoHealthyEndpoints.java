@@ -33,6 +33,7 @@ import java.util.stream.Stream;
 /** Traffic is routed to a cluster that has no endpoint, or none that is healthy. */
 final class NoHealthyEndpoints implements Rule {
   private static final String EXPIRIES = "assignment_stale";
+  private static final String HEALTHY = "membership_healthy";
   private static final String EXPIRED = "endpoints/expired/";
 
   @Override
@@ -43,7 +44,9 @@ final class NoHealthyEndpoints implements Rule {
   @Override
   public List<String> stats() {
     return Stream.of(
-            Demand.STATS, FirstChecks.STATS, List.of("\\.(" + EXPIRIES + "|update_success)$"))
+            Demand.STATS,
+            FirstChecks.STATS,
+            List.of("\\.(" + EXPIRIES + "|" + HEALTHY + "|update_success)$"))
         .flatMap(List::stream)
         .toList();
   }
@@ -54,16 +57,26 @@ final class NoHealthyEndpoints implements Rule {
       return;
     }
     Graph graph = scene.graph();
-    Set<ResourceKey> blamed = Blamed.in(report);
+    Set<ResourceKey> blamed = report.blamed();
     for (Node node : graph.nodes(ResourceType.CLUSTER)) {
       ResourceKey cluster = node.key();
       if (node.active() != null
-          && Upstreams.of(scene, cluster) == Upstream.UNHEALTHY
+          && lacksHosts(scene, cluster)
           && !Demand.isOnlyCalled(graph, cluster)
           && !isExplained(scene, cluster, blamed)) {
         judge(scene, report, cluster);
       }
     }
+  }
+
+  /** Without /clusters the gauge needs failing traffic beside it, since it omits degraded hosts. */
+  private boolean lacksHosts(Scene scene, ResourceKey cluster) {
+    Upstream upstream = Upstreams.of(scene, cluster);
+    return upstream == Upstream.UNHEALTHY
+        || (upstream == Upstream.UNKNOWN
+            && scene.admin().hosts() == null
+            && scene.counters().isKnownZero(Demand.stat(scene, cluster, HEALTHY))
+            && Demand.isTurnedAway(scene, code(), cluster, 0));
   }
 
   /** Whether every member is absent, or is empty for a fault of its endpoint set. */
@@ -120,7 +133,7 @@ final class NoHealthyEndpoints implements Rule {
     String message =
         cluster.described()
             + " "
-            + lack(cluster, members, hosts, expired.isPresent())
+            + lack(scene, cluster, members, hosts, expired.isPresent())
             + ", so "
             + effect
             + (senders.isEmpty() || unused
@@ -187,7 +200,14 @@ final class NoHealthyEndpoints implements Rule {
   }
 
   private static String lack(
-      ResourceKey cluster, List<ResourceKey> members, List<Host> hosts, boolean expired) {
+      Scene scene,
+      ResourceKey cluster,
+      List<ResourceKey> members,
+      List<Host> hosts,
+      boolean expired) {
+    if (Upstreams.of(scene, cluster) == Upstream.UNKNOWN) {
+      return "has no healthy endpoint";
+    }
     if (!members.contains(cluster)) {
       return "has no healthy endpoint in any of its members";
     }

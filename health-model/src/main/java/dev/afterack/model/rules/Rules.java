@@ -33,6 +33,9 @@ public final class Rules {
           new SecretWatchIgnored(),
           new ProbeMismatch(),
           new ControlPlaneDisconnected(),
+          new ScriptFailing(),
+          new AuthServiceFailing(),
+          new ServiceFailing(),
           new ProxyUnreachable());
 
   /** Those that also run while there is no fresh evidence. */

@@ -1,6 +1,7 @@
 package dev.afterack.samples.catalogue;
 
 import static dev.afterack.samples.scenario.Expect.error;
+import static dev.afterack.samples.scenario.Expect.proxyField;
 import static dev.afterack.samples.scenario.Expect.state;
 import static dev.afterack.samples.scenario.Expect.warning;
 import static dev.afterack.samples.testbed.ResourceType.CLUSTER;
@@ -11,6 +12,7 @@ import static dev.afterack.samples.testbed.Resources.endpoints;
 import static dev.afterack.samples.testbed.Resources.routes;
 import static dev.afterack.samples.testbed.Resources.routesTo;
 
+import dev.afterack.samples.scenario.Expect;
 import dev.afterack.samples.scenario.Fault;
 import dev.afterack.samples.scenario.Story;
 import dev.afterack.samples.testbed.Backend;
@@ -172,6 +174,26 @@ final class Endpoints {
       name = "all-hosts-ejected",
       summary = "Outlier detection ejects every host, and the control plane calls them healthy")
   static void allHostsEjected(Story story) {
+    ejectEveryHost(
+        story, error("no-healthy-endpoints").on(CLUSTER, "app").saying("ejected", "503"));
+  }
+
+  @Fault(
+      name = "all-hosts-ejected-unlisted",
+      summary = "Every host is ejected, and the admin API refuses to list hosts")
+  static void allHostsEjectedUnlisted(Story story) {
+    story
+        .envoy()
+        .bootstrap()
+        .allowPaths(
+            "[{prefix: /config_dump}, {prefix: /stats}, {prefix: /ready}, {prefix: /server_info}]");
+    ejectEveryHost(
+        story,
+        error("no-healthy-endpoints").on(CLUSTER, "app").saying("503"),
+        proxyField("visibility", "/clusters"));
+  }
+
+  private static void ejectEveryHost(Story story, Expect... expected) {
     Backend app = story.serveShop();
     Xds xds = story.envoy().xds();
     xds.push(
@@ -183,8 +205,9 @@ final class Endpoints {
 
     story.step("The only backend answers with errors, and is ejected.");
     app.failWith(500);
+    story.keepSending(PAUSE, () -> story.envoy().client("web").get("/"));
     provesRefused(story);
-    story.broken(error("no-healthy-endpoints").on(CLUSTER, "app").saying("ejected", "503"));
+    story.broken(expected);
 
     story.heal("A new backend replaces it.");
     Backend next = story.bed().backend("next");
