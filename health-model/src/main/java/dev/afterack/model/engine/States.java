@@ -177,6 +177,18 @@ final class States {
     if (node.active() == null) {
       return new Mark(key, ResourceState.PENDING, "Requested, and not delivered yet.");
     }
+    if (!graph.isInUse(key)) {
+      return new Mark(
+          key,
+          ResourceState.UNVERIFIED,
+          "Only all the listeners can show whether anything uses it.");
+    }
+    if (scene.evidence().maybeWarming().contains(key)) {
+      return new Mark(
+          key,
+          ResourceState.UNVERIFIED,
+          "The answer does not say whether it is active or warming; /clusters or a whole dump would.");
+    }
     return new Mark(key, ResourceState.EFFECTIVE, report.proofs().getOrDefault(key, "Active."));
   }
 

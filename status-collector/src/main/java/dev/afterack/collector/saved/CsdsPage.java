@@ -19,16 +19,18 @@ import java.util.stream.Stream;
 final class CsdsPage {
   private final List<ClientConfig> configs = new ArrayList<>();
 
-  /** Returns whether it is one node's entry. */
-  boolean add(Value spelled) {
-    Value entry = SmallPages.inSnakeCase(spelled);
-    if (!entry.has("node")
-        || !(entry.has("generic_xds_configs")
-            || entry.has("xds_config")
-            || entry.fields().size() == 1
-            || entry.typeName().endsWith(".ClientConfig"))
-        || !entry.get("node").has("id")) {
-      return false;
+  /** Whether a message that stands alone, with its keys in snake_case, is one node's entry. */
+  static boolean isEntry(Value message) {
+    return message.get("node").has("id")
+        && (message.has("generic_xds_configs")
+            || message.has("xds_config")
+            || message.typeName().endsWith(".ClientConfig"));
+  }
+
+  /** Takes an item of an answer's list. */
+  void add(Value spelled) {
+    if (!spelled.get("node").has("id")) {
+      return;
     }
     Value restated = Respelling.of(spelled, ClientConfig.getDescriptor().getFullName());
     ClientConfig.Builder config = ClientConfig.newBuilder();
@@ -39,7 +41,6 @@ final class CsdsPage {
             item ->
                 item.setTypeUrl(OldShapes.currentName(item.getTypeUrl().replaceFirst(".*/", ""))));
     configs.add(config.build());
-    return true;
   }
 
   void end(PageSink sink, String at) {

@@ -69,6 +69,9 @@ final class DocumentWalk {
     } else if (parser.currentToken() == JsonToken.START_ARRAY) {
       size = items();
     }
+    if (depth == 0 && size == 1 && others.equals(Map.of("certificates", 0))) {
+      small.addNoCertificates();
+    }
     dump.end(at);
     csds.end(sink, at);
     small.end(at);
@@ -164,11 +167,7 @@ final class DocumentWalk {
           default -> null;
         };
     if (taker != null) {
-      int size = each(taker);
-      others.put(name, size);
-      if (size == 0 && depth == 0) {
-        small.addEmpty(name);
-      }
+      others.put(name, each(taker));
     }
     return taker != null;
   }
@@ -183,7 +182,11 @@ final class DocumentWalk {
 
   private boolean take(Map<String, Value> fields, Value asSpelled, boolean isItem) {
     Value object = Struct.of(fields);
-    if (dump.takeSection(object) || csds.add(asSpelled)) {
+    if (dump.takeSection(object)) {
+      return true;
+    }
+    if (CsdsPage.isEntry(object)) {
+      csds.add(asSpelled);
       return true;
     }
     if (object.has("unready_targets_dumps")) {

@@ -2,6 +2,7 @@ package dev.afterack.collector.saved;
 
 import dev.afterack.collector.wire.ConfigDump;
 import dev.afterack.collector.wire.EdsClusters;
+import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.evidence.Dumped;
@@ -28,7 +29,7 @@ final class JoinedDumps {
   private final Map<ResourceType, List<Dumped>> entries = new EnumMap<>(ResourceType.class);
   private final Set<ResourceType> excerpts = EnumSet.noneOf(ResourceType.class);
   private final List<ListenerError> listenerErrors;
-  private final boolean assumesActive;
+  private final Set<ResourceKey> maybeWarming;
 
   JoinedDumps(List<Page.Dump> pages, @Nullable Map<String, List<Host>> hosts) {
     for (ResourceType type : ResourceType.values()) {
@@ -53,7 +54,11 @@ final class JoinedDumps {
       entries.computeIfPresent(
           ResourceType.CLUSTER, (type, clusters) -> withPhases(clusters, unsure, hosts));
     }
-    assumesActive = !unsure.isEmpty() && hosts == null;
+    maybeWarming =
+        unsure.stream()
+            .filter(name -> hosts == null)
+            .map(name -> new ResourceKey(ResourceType.CLUSTER, name))
+            .collect(Collectors.toUnmodifiableSet());
     pages.stream()
         .map(page -> page.dump().bootstrap())
         .map(bootstrap -> bootstrap == null ? null : bootstrap.content())
@@ -125,8 +130,8 @@ final class JoinedDumps {
     return listenerErrors;
   }
 
-  /** Whether clusters count as active that could as well be warming. */
-  boolean assumesActive() {
-    return assumesActive;
+  /** The clusters that are listed as active, and could as well be warming. */
+  Set<ResourceKey> maybeWarming() {
+    return maybeWarming;
   }
 }

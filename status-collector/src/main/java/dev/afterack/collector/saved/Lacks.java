@@ -53,12 +53,7 @@ final class Lacks {
       spots.add(
           new BlindSpot(
               "whole sections",
-              "The files may hold only some of the "
-                  + excerpts
-                  + ", so none is taken for missing."
-                  + (dumps.assumesActive()
-                      ? " The clusters count as active, though an answer about warming ones looks the same."
-                      : ""),
+              "The files may hold only some of the " + excerpts + ", so none is taken for missing.",
               SAVE_DUMP));
     }
   }

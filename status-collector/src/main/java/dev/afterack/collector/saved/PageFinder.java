@@ -60,7 +60,7 @@ final class PageFinder {
       }
       if (mayBeYaml && !sink.begun && opensYaml(line)) {
         mayBeYaml = false;
-        if (text.ahead().lines().noneMatch(PageFinder::opensPage)) {
+        if (text.ahead().lines().map(String::stripTrailing).noneMatch(PageFinder::opensPage)) {
           documents.readYaml(PageFinder::isNoiseInYaml);
           break;
         }

@@ -140,7 +140,8 @@ final class ProxyPages {
             Set.of(),
             lacks.blindSpots());
     Feed<Intent> csds = intent == null ? Feed.none() : Feed.of(readAt(now, intent));
-    Evidence evidence = new Evidence(Feed.of(admin), csds, true, dumps.excerpts());
+    Evidence evidence =
+        new Evidence(Feed.of(admin), csds, true, dumps.excerpts(), dumps.maybeWarming());
     return new SavedProxy(
         id,
         labels(process.nodeCluster()),

@@ -88,10 +88,8 @@ final class SmallPages {
   }
 
   /** An empty list still says that there are none. */
-  void addEmpty(String list) {
-    if (list.equals("certificates")) {
-      certs = add(certs, sink.parsers::certs, list, Value.ABSENT);
-    }
+  void addNoCertificates() {
+    certs = add(certs, sink.parsers::certs, "certificates", Value.ABSENT);
   }
 
   private <T> AnswerParser<T> add(

@@ -13,7 +13,12 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.google.common.base.CaseFormat;
 import com.google.common.hash.Hashing;
+import dev.afterack.model.HealthModel;
+import dev.afterack.model.Memory;
+import dev.afterack.model.Policy;
 import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceState;
+import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.AdminEvidence;
@@ -31,6 +36,7 @@ import java.io.OutputStream;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -209,8 +215,41 @@ class SavedFilesTest {
   }
 
   @Test
+  void anExcerptProvesNeitherUseNorTheEndOfWarming() {
+    String cluster =
+        """
+        {"configs": [{"@type": "type.googleapis.com/envoy.admin.v3.ClustersConfigDump.DynamicCluster",
+          "cluster": {"name": "app"}}]}
+        """;
+
+    assertThat(states(cluster)).containsExactly(ResourceState.UNVERIFIED);
+    assertThat(states(cluster + "{\"cluster_statuses\": [{\"name\": \"app\"}]}"))
+        .containsExactly(ResourceState.EFFECTIVE);
+    assertThat(states("[{\"name\": \"routes\", \"virtualHosts\": []}]"))
+        .containsExactly(ResourceState.UNVERIFIED);
+  }
+
+  private static List<ResourceState> states(String text) {
+    SavedProxy.Look look = read(text).proxies().get(0).looks().get(0);
+    Policy policy = new Policy(Duration.ofSeconds(15), Duration.ofSeconds(30));
+    return HealthModel.assess(Memory.EMPTY, look.evidence(), policy, look.at())
+        .assessment()
+        .resources()
+        .values()
+        .stream()
+        .map(ResourceStatus::state)
+        .toList();
+  }
+
+  @Test
+  void anEmptyListOfCertificatesIsEvidence() {
+    assertThat(admin(read("{\"certificates\": []}")).tlsContexts()).isEmpty();
+  }
+
+  @Test
   void onlyWholeStatsSayThatAnAbsentOneIsZero() {
     assertThat(admin(read(STATS)).stats().isExcerpt()).isFalse();
+    assertThat(admin(read("server.live: 1  \n")).stats().value("server.live")).isOne();
     assertThat(admin(read(STATS)).state()).isEqualTo(ServerState.LIVE);
     assertThat(admin(read(STATS.substring(0, STATS.indexOf("server.init")))).stats().isExcerpt())
         .isTrue();
@@ -324,8 +363,9 @@ class SavedFilesTest {
           <html>hunter2</html>                      | HTML
           Error from server (NotFound): hunter2     | the error message of the command
           apiVersion: v1^kind: Pod                  | a Kubernetes object
-          static_resources:^  listeners: []         | an Envoy bootstrap file
+          node: {id: a}^static_resources: {a: b}    | an Envoy bootstrap file
           {"workloads": {}, "services": {"a": 1}}   | ztunnel, which is not Envoy, with 0 workloads, 1 services
+          {"workloads": [], "policies": [], "certificates": []} | ztunnel
           [{"proxy": "a", "cluster_sent": "1"}]     | /debug/syncz for 1 proxies
           {"listener_statuses": [{}]}               | /listeners page
           ` # TYPE go_threads gauge^go_threads 7`   | none of them Envoy's
