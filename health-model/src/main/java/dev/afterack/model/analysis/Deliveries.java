@@ -27,6 +27,7 @@ public final class Deliveries {
   public static final List<String> STATS =
       List.of(
           "^listener_manager\\.total_(filter_chains|listeners)_draining$",
+          "^listener_manager\\.listener_modified$",
           "\\.rds\\..*\\.(update_(attempt|failure)|config_reload)$");
 
   /** Envoy stamps a subscription and the resource that starts it within one turn of its loop. */

@@ -16,12 +16,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Joins each per-route filter config to the filter chains that its routes are used with. */
 public final class InertOverrides {
+  /** The kinds of filter with a per-route config that a cluster can have too. */
+  private static final Pattern ALSO_UPSTREAM =
+      Pattern.compile(
+          "\\.(header_mutation|lua|ext_proc|buffer|aws_\\w+|composite|matching|dynamic_modules)\\.");
+
   private static final Function<Value, List<FilterOverride>> DISTINCT = InertOverrides::distinctIn;
   private static final Function<Value, Set<String>> ADDED_BY_ROUTES =
       tree ->
@@ -97,7 +103,7 @@ public final class InertOverrides {
       List<User> deaf = users.stream().filter(user -> !reads(user.chain(), override)).toList();
       if (!deaf.isEmpty()
           && !content.derived(ADDED_BY_ROUTES).contains(override.filter())
-          && !mayBeUpstream(override.filter())) {
+          && !mayBeUpstream(override)) {
         if (deaf.size() == users.size()) {
           found.add(inert(key, override, deaf, false));
         } else {
@@ -151,7 +157,10 @@ public final class InertOverrides {
   /**
    * A cluster's own HTTP filters read overrides too, and a header or plugin may pick any cluster.
    */
-  private boolean mayBeUpstream(String name) {
+  private boolean mayBeUpstream(FilterOverride override) {
+    if (!graph.knows(ResourceType.CLUSTER) && ALSO_UPSTREAM.matcher(override.type()).find()) {
+      return true;
+    }
     if (upstreamFilters == null) {
       Set<String> names = new HashSet<>();
       for (Node cluster : graph.nodes(ResourceType.CLUSTER)) {
@@ -159,6 +168,6 @@ public final class InertOverrides {
       }
       upstreamFilters = names;
     }
-    return upstreamFilters.contains(name);
+    return upstreamFilters.contains(override.filter());
   }
 }

@@ -78,6 +78,9 @@ public final class RouteSources {
   }
 
   private static Map<ResourceKey, Shortfall> findAll(Scene scene) {
+    if (!scene.graph().knows(ResourceType.ROUTE)) {
+      return Map.of(); // An excerpt of a dump may lack a copy.
+    }
     boolean draining = Deliveries.mayBeDraining(scene);
     Map<ResourceKey, Shortfall> found = new HashMap<>();
     for (Node node : scene.graph().nodes(ResourceType.ROUTE)) {
@@ -119,7 +122,9 @@ public final class RouteSources {
     List<String> lacking =
         holders.size() == copies.size() || open.size() == unserved
             ? open
-            : open.stream().filter(this::timedOutEmpty).toList();
+            : open.stream()
+                .filter(source -> timedOutEmpty(source) || timedOutAnew(source))
+                .toList();
     List<String> suspects = open.stream().filter(source -> !lacking.contains(source)).toList();
     boolean certain = lacking.size() < unserved;
     if (certain && suspects.isEmpty()) {
@@ -152,6 +157,17 @@ public final class RouteSources {
     return sum(source, "init_fetch_timeout") > 0
         && prefixes(source)
             .allMatch(prefix -> scene.counters().isKnownZero(prefix + "update_success"));
+  }
+
+  /** The counters look the same once a source is spelled back, but that takes a second update. */
+  private boolean timedOutAnew(String source) {
+    return users.size() == 1
+        && deliveredAt != null
+        && mayHaveTimedOutAnew(source)
+        && scene.counters().value("listener_manager.listener_modified") == 1
+        && scene.counters().isKnownZero(Drops.REMOVALS)
+        && Deliveries.warmingUsers(scene, table).isEmpty()
+        && usersOf(source).stream().allMatch(edge -> edge.from().type() == ResourceType.LISTENER);
   }
 
   /** Two subscriptions under one stat prefix add up, so all that shows is one start too many. */

@@ -7,6 +7,7 @@ import dev.afterack.model.FakeProxy;
 import dev.afterack.model.Finding;
 import dev.afterack.model.FindingCode;
 import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceType;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -90,6 +91,16 @@ class OverrideInertTest {
         "cluster/shop",
         "{name: shop, typed_extension_protocol_options: {http: {http_filters: [{name: guard}]}}}");
 
+    assertThat(proxy.settle().findings()).isEmpty();
+  }
+
+  @Test
+  void withoutTheClustersItDoubtsOnlyWhatTheyCouldRead() {
+    proxy.dumps.remove(ResourceType.CLUSTER);
+    proxy.put("listener/web", guarded("web", "rbac")).put("route/main", table("guard", DENY));
+    assertThat(proxy.settle().findings()).hasSize(1);
+
+    proxy.put("route/main", table("guard", "{'@type': " + HTTP + "lua.v3.LuaPerRoute}"));
     assertThat(proxy.settle().findings()).isEmpty();
   }
 

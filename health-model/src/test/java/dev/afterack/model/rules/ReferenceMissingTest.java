@@ -180,7 +180,7 @@ class ReferenceMissingTest {
   }
 
   @Test
-  void aLateStartCanOnlyDoubtAListenerThatMayHaveAskedAnew() {
+  void aLateStartConvictsOnlyIfTheSourceCannotHaveBeenSpelledBack() {
     proxy.now = proxy.now.plusSeconds(1);
     proxy.put("listener/web", asking("web", "resource_api_version: V3")).count(DRAINING, 1);
     proxy.count("http.web.rds.main.config_reload", 1).count("http.web.rds.main.update_attempt", 2);
@@ -188,8 +188,12 @@ class ReferenceMissingTest {
 
     proxy.count("http.web.rds.main.init_fetch_timeout", 1);
     proxy.count("http.web.rds.main.update_attempt", 2);
+    proxy.count("listener_manager.listener_modified", 2);
     assertThat(proxy.settle().findings()).isEmpty();
     assertThat(proxy.stateOf("listener/web")).isEqualTo("unverified");
+
+    proxy.stats.put("listener_manager.listener_modified", 1L);
+    assertThat(proxy.settle().findings()).containsExactly("error reference-missing route/main");
   }
 
   private static String asking(String listener, String source) {

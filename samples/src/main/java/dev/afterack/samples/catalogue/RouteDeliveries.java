@@ -58,11 +58,11 @@ final class RouteDeliveries {
     story.acked(envoy.xds().push(envoy.listener("web", "routes").withManager(RESPELLED)));
     Shop.provesStatus(story, "web", "/", 404);
     story.broken(
-        error("reference-missing").on(ROUTE, "routes").related(LISTENER, "web").missedByLateStart(),
-        state(ROUTE, "routes", "missing").missedByLateStart());
+        error("reference-missing").on(ROUTE, "routes").related(LISTENER, "web"),
+        state(ROUTE, "routes", "missing"));
 
-    story.heal("The table is sent again.");
-    story.acked(envoy.xds().resend(ROUTE, "routes"));
+    story.heal("The source is spelled as before, so the listener shares the old subscription.");
+    story.acked(envoy.xds().push(envoy.listener("web", "routes")));
     Shop.provesItAnswers(story, app);
     story.healed();
   }
