@@ -32,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,8 @@ final class SnapshotJson {
 
   private static final int VERSION = 1;
   private static final String REDACTED = "@redacted";
+
+  private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{32}");
 
   private record StatsForm(Map<String, Long> numbers, Map<String, String> texts) {}
 
@@ -68,6 +71,16 @@ final class SnapshotJson {
         writing(
             (content, json) ->
                 json.writeNumber(places.computeIfAbsent(content, key -> places.size()))));
+    // Evidence can name contents by their digest, as a probe does.
+    Map<String, String> newDigests = new HashMap<>();
+    forms.addSerializer(
+        String.class,
+        writing(
+            (text, json) ->
+                json.writeString(
+                    DIGEST
+                        .matcher(text)
+                        .replaceAll(old -> newDigests.getOrDefault(old.group(), old.group())))));
     forms.addSerializer(Stats.class, writing((stats, json) -> json.writeObject(formOf(stats))));
     forms.addSerializer(
         Value.class,
@@ -89,11 +102,14 @@ final class SnapshotJson {
     json.writeArrayFieldStart("contents");
     for (Content content : places.keySet()) {
       json.writeStartObject();
+      Value tree = rekeying.of(content.tree());
       if (keepDigests) {
         json.writeStringField("digest", content.digest());
+      } else {
+        newDigests.put(content.digest(), Content.of(tree).digest());
       }
       json.writeFieldName("tree");
-      writeTree(rekeying.of(content.tree()), json);
+      writeTree(tree, json);
       json.writeEndObject();
     }
     json.writeEndArray();

@@ -394,7 +394,7 @@ class SavedFilesTest {
     StringWriter safe = new StringWriter();
     StringWriter exact = new StringWriter();
 
-    new Snapshot(files.proxies(), List.of("CSDS is down")).write(safe, false);
+    new Snapshot(files.proxies(), List.of("names " + routes.digest())).write(safe, false);
     new Snapshot(files.proxies(), List.of()).write(exact, true);
 
     String fingerprint = Hashing.sha256().hashString("hunter2", UTF_8).toString();
@@ -402,7 +402,8 @@ class SavedFilesTest {
     assertThat(exact.toString()).doesNotContain("hunter2", fingerprint);
     assertThat(admin(read(exact.toString()))).isEqualTo(admin(files));
     SavedFiles back = read(safe.toString());
-    assertThat(back.unread()).containsExactly("CSDS is down");
+    assertThat(back.unread())
+        .containsExactly("names " + admin(back).dumps().get(ROUTE).get(0).content().digest());
     assertThat(admin(back).dumps().get(CLUSTER)).isEqualTo(admin(files).dumps().get(CLUSTER));
     Value host =
         admin(back).dumps().get(ROUTE).get(0).content().tree().get("virtual_hosts").items().get(0);
