@@ -122,10 +122,20 @@ public enum ServiceKind {
     return this == HTTP_AUTHZ || this == NETWORK_AUTHZ || this == JWKS;
   }
 
+  /** Whether a caller other than an authorizer turns traffic away while its service fails. */
+  public boolean failsClosed(Value config) {
+    return switch (this) {
+      case PROCESSOR ->
+          !config.get("failure_mode_allow").isTrue() && !config.get("observability_mode").isTrue();
+      case RATE_LIMIT, NETWORK_RATE_LIMIT -> config.get("failure_mode_deny").isTrue();
+      default -> false;
+    };
+  }
+
   /** What traffic gets while the service fails. */
   public String consequence(Value config) {
     boolean allows = config.get("failure_mode_allow").isTrue();
-    boolean denies = config.get("failure_mode_deny").isTrue();
+    boolean denies = failsClosed(config);
     return switch (this) {
       case HTTP_AUTHZ -> allows ? "requests pass unchecked" : "requests are refused";
       case NETWORK_AUTHZ -> allows ? "connections pass unchecked" : "connections are refused";
@@ -133,7 +143,7 @@ public enum ServiceKind {
           Place.find(config, place -> place.value().has("allow_missing_or_failed")).isEmpty()
               ? "requests with good tokens are refused with 401"
               : "no token can be verified, and requests pass unchecked where that is allowed";
-      case PROCESSOR -> allows ? "requests pass unchecked and unprocessed" : "requests are refused";
+      case PROCESSOR -> denies ? "requests are refused" : "requests pass unchecked and unprocessed";
       case RATE_LIMIT -> denies ? "requests are refused" : "requests pass unchecked, with no limit";
       case NETWORK_RATE_LIMIT ->
           denies ? "connections are refused" : "connections pass unchecked, with no limit";

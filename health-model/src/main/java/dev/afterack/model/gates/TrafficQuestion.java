@@ -2,6 +2,7 @@ package dev.afterack.model.gates;
 
 import dev.afterack.model.Assessment;
 import dev.afterack.model.Finding;
+import dev.afterack.model.FindingCode;
 import dev.afterack.model.Problem;
 import dev.afterack.model.Proxy;
 import dev.afterack.model.ResourceKey;
@@ -56,10 +57,12 @@ final class TrafficQuestion implements Question {
                 .filter(proxy -> selector.matches(proxy.labels()))
                 .map(Proxy::assessment)
                 .filter(other -> other != asked && !now.isAfter(other.freshUntil()))
-                .flatMap(other -> other.findings().stream())
                 .anyMatch(
-                    finding ->
-                        finding.severity() == Severity.ERROR && finding.problem().equals(problem));
+                    other ->
+                        other.findings().stream()
+                            .anyMatch(
+                                finding ->
+                                    finding.problem().equals(problem) && blocks(other, finding)));
   }
 
   private Reply ask(Assessment assessment, Predicate<Problem> discounted) {
@@ -71,7 +74,7 @@ final class TrafficQuestion implements Question {
                     .flatMap(status -> status.needs().stream()));
     Set<ResourceKey> excused = new HashSet<>();
     for (Finding finding : assessment.findings()) {
-      if (finding.severity() != Severity.ERROR || !concerns(finding, scope)) {
+      if (!blocks(assessment, finding) || !concerns(finding, scope)) {
         continue;
       }
       if (!discounted.test(finding.problem())) {
@@ -126,6 +129,17 @@ final class TrafficQuestion implements Question {
               ? Reply.of(GateStatus.FAIL, name + " has no endpoints.")
               : Reply.PASS;
     };
+  }
+
+  /**
+   * A failing service is only a warning, but where its caller fails closed no request gets through.
+   */
+  private static boolean blocks(Assessment assessment, Finding finding) {
+    if (finding.code() != FindingCode.SERVICE_FAILING || finding.severity() != Severity.WARNING) {
+      return finding.severity() == Severity.ERROR;
+    }
+    ResourceStatus caller = assessment.resources().get(finding.resource());
+    return caller != null && caller.state().isFault();
   }
 
   private boolean concerns(Finding finding, Set<ResourceKey> scope) {

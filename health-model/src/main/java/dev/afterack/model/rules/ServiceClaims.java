@@ -31,6 +31,10 @@ final class ServiceClaims {
     ServiceCall call() {
       return fault.call();
     }
+
+    boolean breaksHolder() {
+      return severity == Severity.ERROR || call().kind().failsClosed(call().config());
+    }
   }
 
   private ServiceClaims() {}
@@ -55,7 +59,10 @@ final class ServiceClaims {
       Scene scene, FindingCode code, ResourceKey subject, List<Weighed> faults) {
     Weighed worst =
         faults.stream()
-            .min(Comparator.comparing(Weighed::severity).thenComparing(each -> !each.fault.sure()))
+            .min(
+                Comparator.comparing(Weighed::severity)
+                    .thenComparing(each -> !each.breaksHolder())
+                    .thenComparing(each -> !each.fault.sure()))
             .orElseThrow();
     List<ResourceKey> clusters =
         faults.stream()
@@ -91,7 +98,7 @@ final class ServiceClaims {
                 "It shares counters with a service call that fails; a stat_prefix of its own would tell.");
       }
     }
-    return worst.severity == Severity.ERROR && !subject.equals(ResourceKey.PROXY)
+    return worst.breaksHolder() && !subject.equals(ResourceKey.PROXY)
         ? claim.state(ResourceState.FAILED)
         : claim;
   }

@@ -17,6 +17,7 @@ import static dev.afterack.samples.testbed.Resources.routesTo;
 
 import com.google.rpc.Code;
 import com.google.rpc.Status;
+import dev.afterack.samples.scenario.Expect;
 import dev.afterack.samples.scenario.Fault;
 import dev.afterack.samples.scenario.LookAlike;
 import dev.afterack.samples.scenario.Story;
@@ -115,7 +116,9 @@ final class Services {
         warning("service-failing")
             .on(LISTENER, "web")
             .saying("enrich", "requests are refused")
-            .related(CLUSTER, "processor"));
+            .related(CLUSTER, "processor"),
+        state(LISTENER, "web", "failed"),
+        Expect.gate("fail"));
 
     story.heal("It comes back.");
     processor.start();
