@@ -28,17 +28,18 @@ public final class SecretUpdates {
       return false;
     }
     SecretLoad load = SecretLoads.of(scene).get(secret);
+    boolean isFault = load != null && load.isFault();
     // Without a NACK, only its files can have brought what is not loaded.
     boolean onlyFilesExplain =
-        load != null
-            && load.isFault()
-            && Subscriptions.isKnownZero(scene, secret, "update_rejected");
+        isFault && Subscriptions.isKnownZero(scene, secret, "update_rejected");
     boolean failed =
         scene.counters().hasBaseline()
             ? rise(scene, secret, ROTATION_FAILED) > 0
-                && ((load != null && load.isFault()) || wasLastUpdated(scene, active).isPresent())
+                && (isFault || unchanged(scene, active).isPresent())
             : neverRotated(scene, secret, active);
-    return latch(scene, "secret/rotation/", active, failed || onlyFilesExplain);
+    // When the right key follows, an older Envoy shows that in /certs alone.
+    String kind = isFault ? "secret/mismatch/" : "secret/rotation/";
+    return latch(scene, kind, active, failed || onlyFilesExplain);
   }
 
   /**
@@ -55,8 +56,7 @@ public final class SecretUpdates {
         rise(scene, secret, "update_rejected") > 0
             && rise(scene, secret, "update_success") == 0
             && !scene.admin().unsettled().contains(ResourceType.SECRET)
-            && wasLastUpdated(scene, active)
-                .filter(was -> was.content().equals(active.content()))
+            && unchanged(scene, active)
                 .filter(was -> !was.version().equals(active.version()))
                 .isPresent();
     return latch(scene, "secret/refused/", active, refused);
@@ -66,16 +66,18 @@ public final class SecretUpdates {
   private static boolean neverRotated(Scene scene, ResourceKey secret, Dumped active) {
     Instant updatedAt = active.updatedAt();
     return updatedAt != null
+        && scene.admin().process().isAtLeast(1, 40)
         && Subscriptions.total(scene, secret, "update_success") == 1
         && updatedAt.toEpochMilli() <= Subscriptions.total(scene, secret, "update_time");
   }
 
   /** The same entry at the poll before, unless it has been updated since. */
-  private static Optional<Dumped> wasLastUpdated(Scene scene, Dumped active) {
+  private static Optional<Dumped> unchanged(Scene scene, Dumped active) {
     return Stream.ofNullable(scene.earlier())
         .flatMap(earlier -> earlier.dumps().getOrDefault(ResourceType.SECRET, List.of()).stream())
         .filter(was -> was.name().equals(active.name()) && was.phase() == active.phase())
         .filter(was -> Objects.equals(was.updatedAt(), active.updatedAt()))
+        .filter(was -> was.content().equals(active.content()))
         .findFirst();
   }
 

@@ -55,4 +55,13 @@ class SecretRotationFailedTest {
         .anyMatch(spot -> spot.fix().contains("key_rotation_failed"));
     assertThat(proxy.stateOf("secret/cert")).isEqualTo("effective");
   }
+
+  @Test
+  void healsByCertsAloneWhereARotationMovesNoTime() {
+    proxy.version = "1.36.4";
+    Certificate renewed = certificate("0b");
+    proxy.poll().put("secret/cert", secret("cert", renewed)).count(FAILED, 1).settle();
+    proxy.tlsContexts.clear();
+    assertThat(proxy.load(renewed).settle().findings()).isEmpty();
+  }
 }
