@@ -97,7 +97,7 @@ public final class Claim {
   /** Adds evidence, unless the text is empty. */
   public Claim excerpt(String source, String text) {
     if (!text.isEmpty()) {
-      excerpts.add(Map.entry(source, Sentences.shortened(text, MAX_EXCERPT)));
+      excerpts.add(Map.entry(source, Sentences.shortened(text.strip(), MAX_EXCERPT)));
     }
     return this;
   }

@@ -9,6 +9,8 @@ import dev.afterack.model.Severity;
 import dev.afterack.model.Verdict;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.check.Sentences;
+import dev.afterack.model.evidence.Intended;
+import dev.afterack.model.evidence.Intent;
 import java.util.Collection;
 import java.util.List;
 
@@ -39,6 +41,16 @@ final class Verdicts {
             Sentences.capitalized(status.key().described()) + " is pending. " + status.reason());
       }
       unverified += status.state() == ResourceState.EFFECTIVE ? 0 : 1;
+    }
+    Intent intent = scene.intent();
+    for (ResourceType type : ResourceType.values()) {
+      Intended whole = intent == null ? null : intent.types().get(type);
+      if (whole != null
+          && whole.delivery() == Intended.Delivery.SENT
+          && !(ignoreChurn && type == ResourceType.ENDPOINTS)) {
+        return new Judged(
+            Verdict.CONVERGING, "The latest " + type.noun() + " update has not been answered yet.");
+      }
     }
     String doubt = ruling.awaited().get(ResourceKey.PROXY);
     if (doubt != null) {

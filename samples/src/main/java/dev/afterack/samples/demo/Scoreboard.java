@@ -18,7 +18,7 @@ import java.util.function.Predicate;
  * Plays scenarios as the tests do, and prints what ACK status, /ready and Afterack said of each.
  */
 final class Scoreboard {
-  private static final int AT_ONCE = 4;
+  private static final int AT_ONCE = 6;
 
   private final PrintWriter out;
   private final List<Score> faults = new ArrayList<>();

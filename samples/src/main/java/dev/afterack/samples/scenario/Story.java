@@ -42,7 +42,7 @@ public final class Story {
     QUIET
   }
 
-  private static final String INTERVAL = System.getProperty("afterack.interval", "500ms");
+  private static final String INTERVAL = System.getProperty("afterack.interval", "1s");
 
   private final TestBed bed;
   private final Audience audience;
