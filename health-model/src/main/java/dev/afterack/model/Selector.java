@@ -41,6 +41,12 @@ public final class Selector {
     return terms.stream().allMatch(t -> t.value().equals(labels.get(t.label())) == t.equal());
   }
 
+  /** Whether it could match, whatever one label turns out to be. */
+  public boolean matchesApartFrom(String label, Map<String, String> labels) {
+    return new Selector(terms.stream().filter(t -> !t.label().equals(label)).toList())
+        .matches(labels);
+  }
+
   @Override
   public String toString() {
     return terms.stream()

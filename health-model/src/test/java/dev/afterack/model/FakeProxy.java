@@ -61,6 +61,8 @@ public final class FakeProxy {
   public boolean csdsDown;
   public Instant now = START;
   public Instant startedAt = START;
+  public int restartEpoch;
+  public boolean csdsSilent;
   public ProbeRound probes;
   public Outcome outcome;
 
@@ -172,9 +174,11 @@ public final class FakeProxy {
             ? Feed.of(read().withProbes(probes))
             : admin.failed(new PollFailure(adminFailure, adminFailure.word(), now));
     csds =
-        csdsDown
-            ? csds.failed(new PollFailure(PollFailure.Cause.REFUSED, "refused", now))
-            : Feed.of(new Intent(now, nodeId, "", true, Map.copyOf(intent), Map.of()));
+        csdsSilent
+            ? csds
+            : csdsDown
+                ? csds.failed(new PollFailure(PollFailure.Cause.REFUSED, "refused", now))
+                : Feed.of(new Intent(now, nodeId, "", true, Map.copyOf(intent), Map.of()));
     now = now.plusMillis(1);
     Outcome first = assess().outcome;
     assertThat(assess().outcome.transitions())
@@ -202,7 +206,14 @@ public final class FakeProxy {
     dumps.forEach((type, entries) -> copy.put(type, List.copyOf(entries)));
     EnvoyProcess process =
         new EnvoyProcess(
-            nodeId, "", version, startedAt, WORKERS, DRAIN_TIME, 0, Trees.content(bootstrap));
+            nodeId,
+            "",
+            version,
+            startedAt,
+            WORKERS,
+            DRAIN_TIME,
+            restartEpoch,
+            Trees.content(bootstrap));
     Map<String, Long> shown = new HashMap<>(stats);
     shown.keySet().removeIf(name -> !StatsMatcher.of(process).admits(name));
     return new AdminEvidence(

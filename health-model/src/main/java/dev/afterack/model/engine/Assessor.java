@@ -177,8 +177,7 @@ public final class Assessor {
   private @Nullable String whyNotLive(ReadinessLatch latch) {
     Feed<Intent> csds = evidence.csds();
     String why = latch.whyNotLive();
-    boolean awaited = csds.configured() && csds.latest() == null && csds.failure() == null;
-    return why == null && awaited ? silence(csds, "CSDS") : why;
+    return why == null && csds.awaitsFirstPoll() ? silence(csds, "CSDS") : why;
   }
 
   private Instant freshUntil() {

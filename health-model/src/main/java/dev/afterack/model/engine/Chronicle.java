@@ -19,7 +19,6 @@ import dev.afterack.model.Word;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.evidence.EnvoyProcess;
 import dev.afterack.model.evidence.Evidence;
-import dev.afterack.model.evidence.Feed;
 import dev.afterack.model.evidence.Intended;
 import java.time.Duration;
 import java.time.Instant;
@@ -64,7 +63,7 @@ final class Chronicle {
         verdict == Verdict.UNKNOWN ? before.states() : recordResources();
     recordFindings();
     // Every push is briefly unanswered, so only where it ends up is history.
-    Sync sync = current.sync() == Sync.PENDING ? before.sync() : current.sync();
+    Sync sync = current.sync() == Sync.PENDING || isAwaitingCsds() ? before.sync() : current.sync();
     if (sync != before.sync()) {
       add(Kind.SYNC, before.sync(), sync, "");
     }
@@ -81,8 +80,12 @@ final class Chronicle {
 
   private boolean isAwaitingFirstAnswer() {
     Evidence evidence = scene.evidence();
-    Feed<?> feed = evidence.admin().configured() ? evidence.admin() : evidence.csds();
-    return feed.latest() == null && feed.failure() == null;
+    return (evidence.admin().configured() ? evidence.admin() : evidence.csds()).awaitsFirstPoll();
+  }
+
+  /** What only CSDS shows has not ended just because the admin API answered first. */
+  private boolean isAwaitingCsds() {
+    return scene.hasAdmin() && scene.evidence().csds().awaitsFirstPoll();
   }
 
   private void add(Kind kind, @Nullable Word from, @Nullable Word to, String message) {
@@ -155,7 +158,11 @@ final class Chronicle {
     left.removeAll(current.resources().keySet());
     for (ResourceKey key : left) {
       Keepsake.Recorded recorded = before.states().get(key);
-      addResource(key, recorded == null ? ResourceState.EFFECTIVE : recorded.state(), null);
+      if (recorded != null && isAwaitingCsds() && !watched.containsKey(key)) {
+        states.put(key, recorded);
+      } else {
+        addResource(key, recorded == null ? ResourceState.EFFECTIVE : recorded.state(), null);
+      }
     }
     return Map.copyOf(states);
   }

@@ -11,12 +11,14 @@ import dev.afterack.model.analysis.Sidecars;
 import dev.afterack.model.check.Notes;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.check.Sentences;
+import dev.afterack.model.evidence.EnvoyProcess;
 import dev.afterack.model.evidence.PollFailure;
 import dev.afterack.model.evidence.ServerState;
 import dev.afterack.model.graph.Edge;
 import dev.afterack.model.graph.Graph;
 import dev.afterack.model.graph.Reference;
 import dev.afterack.model.graph.Reference.Use;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -38,6 +40,13 @@ final class ReadinessLatch {
   private static final String LATCHED = PREFIX + "latched";
   private static final String DOWN = PREFIX + "down";
   private static final String LISTENER = PREFIX + "listener/";
+  private static final String INHERITED_STOPS = PREFIX + "inherited-stops";
+
+  /** Marks a listener that first loaded after the proxy was ready. */
+  private static final String LATE = "late";
+
+  private static final int MAX_REMOVED_LISTENERS = 1_000;
+  private static final Duration HAND_OVER = Duration.ofMinutes(1);
 
   private final Scene scene;
   private final Map<String, String> latches = new HashMap<>();
@@ -50,6 +59,27 @@ final class ReadinessLatch {
             latches.put(key, value);
           }
         });
+    noteInheritedStops();
+  }
+
+  /**
+   * After a hot restart, the new process adds the old one's counters to its own, and the old one
+   * stops its listeners. So the first stops that it shows are not its own.
+   */
+  private void noteInheritedStops() {
+    EnvoyProcess process = scene.admin().process();
+    long stops = scene.counters().value(STOPPED);
+    if (process.restartEpoch() > 0
+        && stops > 0
+        && (!latches.containsKey(INHERITED_STOPS)
+            || scene.admin().readAt().isBefore(process.startedAt().plus(HAND_OVER)))) {
+      latches.put(INHERITED_STOPS, Long.toString(stops));
+    }
+  }
+
+  private boolean hasStoppedListeners() {
+    return scene.counters().value(STOPPED)
+        > Long.parseLong(latches.getOrDefault(INHERITED_STOPS, "0"));
   }
 
   /** Null if Envoy is known to take traffic. */
@@ -62,7 +92,7 @@ final class ReadinessLatch {
       return "Only the admin API can show that Envoy is live.";
     }
     // After /drain_listeners, /ready still says LIVE.
-    if (scene.admin().state() == ServerState.DRAINING || scene.counters().value(STOPPED) > 0) {
+    if (scene.admin().state() == ServerState.DRAINING || hasStoppedListeners()) {
       return "Envoy is draining.";
     }
     if (scene.isStarting()) {
@@ -130,7 +160,7 @@ final class ReadinessLatch {
               ? ""
               : whyUnloaded(listener, resources, unloaded);
       if (lacks.isEmpty()) {
-        latches.put(name, "");
+        latches.putIfAbsent(name, latches.containsKey(LATCHED) ? LATE : "");
       } else if (waitingFor.isEmpty() && !(sidecar && !Sidecars.isInbound(listener))) {
         waitingFor = lacks;
       }
@@ -138,7 +168,21 @@ final class ReadinessLatch {
     if (waitingFor.isEmpty()) {
       latches.put(LATCHED, "");
     }
+    forgetChurn(resources);
     return waitingFor;
+  }
+
+  /** A removed listener stays latched, unless listeners keep coming and going under new names. */
+  private void forgetChurn(Map<ResourceKey, ResourceStatus> resources) {
+    List<String> removed =
+        latches.entrySet().stream()
+            .filter(latch -> latch.getValue().equals(LATE))
+            .map(latch -> latch.getKey().substring(LISTENER.length()))
+            .filter(name -> !resources.containsKey(new ResourceKey(ResourceType.LISTENER, name)))
+            .toList();
+    if (removed.size() > MAX_REMOVED_LISTENERS) {
+      removed.forEach(name -> latches.remove(LISTENER + name));
+    }
   }
 
   private String whyUnloaded(

@@ -24,6 +24,11 @@ public record Feed<T>(boolean configured, @Nullable T latest, @Nullable PollFail
     return new Feed<>(true, answer, null);
   }
 
+  /** Whether its first poll has yet to end. */
+  public boolean awaitsFirstPoll() {
+    return configured && latest == null && failure == null;
+  }
+
   public Feed<T> failed(PollFailure cause) {
     return new Feed<>(true, latest, cause);
   }

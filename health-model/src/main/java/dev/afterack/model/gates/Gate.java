@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Gate {
   public static final List<String> NAMES = List.of("traffic", "readiness");
 
+  private static final String CLUSTER = "cluster";
   private static final Pattern PERCENT = Pattern.compile("(\\d{1,3}(?:\\.\\d{1,4})?)%");
   private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
 
@@ -98,7 +99,15 @@ public final class Gate {
   /** Whether a proxy is picked by id and labels, so that polling it may change the answer. */
   public boolean asks(Proxy proxy) {
     return (proxyId == null || proxyId.equals(proxy.id()))
-        && (selector == null || selector.matches(proxy.labels()));
+        && (selector == null || selector.matches(proxy.labels()) || mayMatch(selector, proxy));
+  }
+
+  /** A target that never answered has not named its cluster, so it may be in any. */
+  private boolean mayMatch(Selector wanted, Proxy proxy) {
+    return question.needsFreshEvidence()
+        && proxy.assessment().evidenceAt() == null
+        && !proxy.labels().containsKey(CLUSTER)
+        && wanted.matchesApartFrom(CLUSTER, proxy.labels());
   }
 
   /**

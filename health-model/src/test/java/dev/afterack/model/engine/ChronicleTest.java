@@ -111,4 +111,18 @@ class ChronicleTest {
         .singleElement()
         .satisfies(applied -> assertThat(applied.took().toSeconds()).isEqualTo(10));
   }
+
+  @Test
+  void aRestartRepeatsNothingWhenTheAdminApiAnswersBeforeCsds() {
+    proxy.intend("route/main", Delivery.NACKED, "2", routes("main", "other"), "bad route");
+    proxy.intend("runtime/flags", Delivery.ACKED, "1", null, "").settle().history.clear();
+    Instant since = proxy.status("runtime/flags").since();
+
+    proxy.csdsSilent = true;
+    proxy.restartAfterack().poll().csdsSilent = false;
+    proxy.poll();
+
+    assertThat(history()).isEmpty();
+    assertThat(proxy.status("runtime/flags").since()).isEqualTo(since);
+  }
 }

@@ -68,4 +68,38 @@ class ReadinessQuestionTest {
     assertThat(proxy.settle().gate("readiness")).isEqualTo("pass");
     assertThat(proxy.gate("readiness?resource=listener/web")).isEqualTo("pending");
   }
+
+  @Test
+  void stoppedListenersMeanDraining() {
+    proxy.poll().count("listener_manager.listener_stopped", 1);
+
+    assertThat(proxy.poll().gate("readiness")).isEqualTo("fail");
+  }
+
+  @Test
+  void theListenersThatAHotRestartsParentStoppedDoNotCount() {
+    proxy.restartEpoch = 1;
+    proxy.poll().count("listener_manager.listener_stopped", 1);
+    proxy.poll().count("listener_manager.listener_stopped", 1).pollFor(Duration.ofMinutes(2));
+    assertThat(proxy.gate("readiness")).isEqualTo("pass");
+    assertThat(proxy.restartAfterack().poll().gate("traffic")).isEqualTo("pass");
+
+    proxy.restartAfterack().count("listener_manager.listener_stopped", 1);
+    assertThat(proxy.poll().gate("readiness")).isEqualTo("fail");
+  }
+
+  @Test
+  void listenersThatComeAndGoAreNotRememberedWithoutBound() {
+    proxy.poll();
+    for (int i = 0; i <= 1_000; i++) {
+      proxy.put("listener/l" + i, "{name: l" + i + "}");
+    }
+    proxy.poll().remove("listener/l0").remove("listener/web").poll();
+    assertThat(proxy.gate("readiness?resource=listener/l0")).isEqualTo("pass");
+
+    for (int i = 1; i <= 1_000; i++) {
+      proxy.remove("listener/l" + i);
+    }
+    assertThat(proxy.poll().assessment().readiness().latchedListeners()).containsExactly("web");
+  }
 }

@@ -34,6 +34,16 @@ public final class FleetView {
     return byId.get(id);
   }
 
+  /** By its id, or else by a name that holds while the id changes: its address, or node@address. */
+  public synchronized @Nullable Watched findByAnyName(String name) {
+    Watched found = byId.getOrDefault(name, byKey.get(name));
+    for (int at = name.indexOf('@'); found == null && at >= 0; at = name.indexOf('@', at + 1)) {
+      Watched there = byKey.get(name.substring(at + 1));
+      found = there != null && there.id().equals(name.substring(0, at)) ? there : null;
+    }
+    return found;
+  }
+
   public synchronized List<SourceStatus> sources() {
     List<SourceStatus> sources = new ArrayList<>(sharedSources.values());
     for (Watched watched : all()) {

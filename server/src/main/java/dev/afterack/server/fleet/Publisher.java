@@ -62,6 +62,12 @@ final class Publisher {
 
   void withdraw(Member member, String why, Instant now) {
     view.remove(member.key);
+    endHistory(member, why, now);
+    handOver(member);
+  }
+
+  /** Records that its findings and its verdict no longer stand. */
+  void endHistory(Member member, String why, Instant now) {
     Verdict last = member.memory.keepsake().verdict();
     if (last != null) {
       List<Transition> endings = new ArrayList<>();
@@ -91,7 +97,6 @@ final class Publisher {
               null));
       var unused = journal.record(member.key, member.id, null, endings);
     }
-    handOver(member);
   }
 
   private CompletableFuture<Void> store(Member member, Outcome outcome) {

@@ -43,7 +43,7 @@ final class Source<T> {
   }
 
   boolean isAwaited() {
-    return feed.latest() == null && feed.failure() == null;
+    return feed.awaitsFirstPoll();
   }
 
   void accept(Feed<T> next, @Nullable String proxyId, Journal journal) {

@@ -46,6 +46,7 @@ final class Tracker {
   private final Roster roster;
   private final Publisher publisher;
   private final List<Source<CsdsSnapshot>> controlPlanes = new ArrayList<>();
+  private final Departures departures = new Departures();
   private boolean unsettled;
 
   Tracker(
@@ -96,6 +97,7 @@ final class Tracker {
       } else if (labels == null && member.admin != null) {
         member.admin.close();
         roster.remove(member);
+        departures.add(member, clock.instant());
         removed.add(member);
       }
     }
@@ -114,6 +116,7 @@ final class Tracker {
   /** Lets time pass for the proxies whose sources have gone quiet. */
   void tick() {
     Instant now = clock.instant();
+    departures.expire(now);
     if (!controlPlanes.isEmpty()) {
       settle();
     }
@@ -175,6 +178,13 @@ final class Tracker {
     member.admin.accept(feed, member.id, journal);
     AdminEvidence latest = feed.latest();
     if (latest != null) {
+      String before = member.identity.nodeId();
+      if (before != null && !before.equals(latest.process().nodeId())) {
+        // Neither its findings nor their ages belong to the newcomer.
+        publisher.endHistory(member, "Another node answers at its address.", clock.instant());
+        member.memory = Memory.EMPTY;
+      }
+      departures.resume(member, latest.process().startedAt());
       unsettled |=
           member.identify(new Identity(latest.process().nodeId(), latest.process().nodeCluster()));
     }

@@ -10,7 +10,9 @@ import dev.afterack.server.fleet.FleetView;
 import dev.afterack.server.fleet.Watched;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +21,8 @@ import org.jspecify.annotations.Nullable;
  * One question to a gate.
  *
  * @param needsEveryone whether a pass would be wrong while some proxies are not known yet
- * @param selectsByCluster whether it picks proxies by a label that only a first poll brings
  */
-record GateRequest(Gate gate, boolean needsEveryone, boolean selectsByCluster) {
+record GateRequest(String name, Query query, Gate gate, boolean needsEveryone) {
   static final Duration MAX_WAIT = Duration.ofMinutes(10);
 
   static GateRequest parse(String name, Query query) {
@@ -44,22 +45,20 @@ record GateRequest(Gate gate, boolean needsEveryone, boolean selectsByCluster) {
               + ")");
     }
     // Readiness has to hold through a restart of Afterack, so it never waits for the others.
-    return new GateRequest(
-        gate,
-        !query.has("proxy") && !name.equals("readiness"),
-        ("," + query.selector()).contains(",cluster="));
+    return new GateRequest(name, query, gate, !query.has("proxy") && !name.equals("readiness"));
   }
 
   GateAnswer decide(FleetView view, Instant now, @Nullable Instant readsSince) {
     // Asked first: whoever joins after this is either in the list below or new since the request.
-    String unseen = needsEveryone ? whoMayBeMissing(view) : null;
-    GateAnswer answer = gate.decide(candidates(view), now, readsSince);
-    if (unseen == null || !answer.pass()) {
+    boolean someUnseen = needsEveryone && view.isJoining();
+    Asking asking = asking(view);
+    GateAnswer answer = asking.gate().decide(asking.candidates(), now, readsSince);
+    if (!someUnseen || !answer.pass()) {
       return answer;
     }
     return new GateAnswer(
         GateStatus.UNKNOWN,
-        unseen,
+        "The control plane's list of proxies is still being read, so some may be missing.",
         answer.passed(),
         answer.total(),
         answer.failures(),
@@ -69,31 +68,24 @@ record GateRequest(Gate gate, boolean needsEveryone, boolean selectsByCluster) {
 
   /** Those whose next poll may change the answer. */
   Set<String> asked(FleetView view) {
-    return candidates(view).stream().filter(gate::asks).map(Proxy::id).collect(Collectors.toSet());
+    Asking asking = asking(view);
+    return asking.candidates().stream()
+        .filter(asking.gate()::asks)
+        .map(Proxy::id)
+        .collect(Collectors.toSet());
   }
 
-  private List<Proxy> candidates(FleetView view) {
-    String id = gate.proxyId();
-    if (id == null) {
-      return view.proxies();
-    }
-    Watched watched = view.find(id);
-    return watched == null ? List.of() : List.of(watched.proxy());
-  }
+  private record Asking(Gate gate, List<Proxy> candidates) {}
 
-  private @Nullable String whoMayBeMissing(FleetView view) {
-    if (view.isJoining()) {
-      return "The control plane's list of proxies is still being read, so some may be missing.";
+  /** An id changes when another target takes the same node id, so other names count too. */
+  private Asking asking(FleetView view) {
+    Watched named = query.one("proxy", text -> text).map(view::findByAnyName).orElse(null);
+    if (named == null) {
+      return new Asking(gate, query.has("proxy") ? List.of() : view.proxies());
     }
-    if (selectsByCluster) {
-      for (Watched watched : view.all()) {
-        if (watched.admin() != null
-            && watched.admin().awaited()
-            && !watched.proxy().labels().containsKey("cluster")) {
-          return watched.id() + " has not been polled yet, so its cluster is not known.";
-        }
-      }
-    }
-    return null;
+    Map<String, List<String>> parameters = new HashMap<>(query.all());
+    parameters.put("proxy", List.of(named.id()));
+    Gate byId = Gate.named(name, parameters);
+    return new Asking(byId, byId.proxyId() == null ? view.proxies() : List.of(named.proxy()));
   }
 }

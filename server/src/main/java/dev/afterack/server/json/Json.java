@@ -69,11 +69,11 @@ public final class Json {
   }
 
   public static String compact(JsonNode json) {
-    return write(json, false);
-  }
-
-  public static String indented(JsonNode json) {
-    return write(json, true);
+    try {
+      return MAPPER.writeValueAsString(json);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Prints it indented, without holding the text. */
@@ -87,14 +87,5 @@ public final class Json {
       throw new UncheckedIOException(e);
     }
     out.println();
-  }
-
-  private static String write(JsonNode json, boolean indent) {
-    try {
-      return (indent ? MAPPER.writerWithDefaultPrettyPrinter() : MAPPER.writer())
-          .writeValueAsString(json);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

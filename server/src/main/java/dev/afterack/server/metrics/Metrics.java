@@ -3,6 +3,7 @@ package dev.afterack.server.metrics;
 import dev.afterack.model.Outcome;
 import dev.afterack.model.Proxy;
 import dev.afterack.model.ResourceType;
+import dev.afterack.server.Version;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Timer;
@@ -17,7 +18,6 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleSupplier;
@@ -49,7 +49,7 @@ public final class Metrics {
     registry.getPrometheusRegistry().register(new FleetCollector(fleet));
     Gauge.builder("afterack.build.info", () -> 1)
         .description("The version of Afterack that runs.")
-        .tag("version", version())
+        .tag("version", Version.current())
         .register(registry);
     new JvmMemoryMetrics().bindTo(registry);
     new JvmThreadMetrics().bindTo(registry);
@@ -105,10 +105,5 @@ public final class Metrics {
         .tag("type", type.word())
         .serviceLevelObjectives(APPLY_BUCKETS)
         .register(registry);
-  }
-
-  private static String version() {
-    return Objects.requireNonNullElse(
-        Metrics.class.getPackage().getImplementationVersion(), "unknown");
   }
 }

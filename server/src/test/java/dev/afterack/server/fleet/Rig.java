@@ -40,11 +40,14 @@ final class Rig implements Pollers, Journal {
   final FleetView view = new FleetView();
   final Map<String, StoredProxy> stored = new HashMap<>();
   final List<String> earlyPolls = new ArrayList<>();
+  final List<String> history = new ArrayList<>();
   final List<String> closed = new ArrayList<>();
   final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   CompletableFuture<Void> durable = CompletableFuture.completedFuture(null);
   Tracker.Assessor assessor = HealthModel::assess;
   Instant now = BOOT.plusSeconds(600);
+  Instant startedAt = BOOT;
+  ServerState state = ServerState.LIVE;
   Tracker tracker;
 
   private final Map<String, Consumer<Feed<AdminEvidence>>> admins = new HashMap<>();
@@ -80,7 +83,7 @@ final class Rig implements Pollers, Journal {
   void answers(String address, String nodeId) {
     now = now.plusMillis(1);
     EnvoyProcess process =
-        new EnvoyProcess(nodeId, "edge", "1.40.0", BOOT, 2, null, 0, Content.of(Struct.EMPTY));
+        new EnvoyProcess(nodeId, "edge", "1.40.0", startedAt, 2, null, 0, Content.of(Struct.EMPTY));
     Map<ResourceType, List<Dumped>> dumps = new HashMap<>();
     Arrays.stream(ResourceType.values()).forEach(type -> dumps.put(type, List.of()));
     feed(
@@ -89,7 +92,7 @@ final class Rig implements Pollers, Journal {
             new AdminEvidence(
                 now,
                 process,
-                ServerState.LIVE,
+                state,
                 dumps,
                 List.of(),
                 Stats.EMPTY,
@@ -157,6 +160,8 @@ final class Rig implements Pollers, Journal {
   @Override
   public CompletableFuture<Void> record(
       String sourceKey, String proxyId, Keepsake changed, List<Transition> transitions) {
+    transitions.forEach(
+        t -> history.add(proxyId + " " + t.kind().word() + " " + t.from() + ">" + t.to()));
     if (changed != null) {
       stored.put(sourceKey, new StoredProxy(proxyId, changed));
     }

@@ -9,6 +9,7 @@ import dev.afterack.model.Assessment;
 import dev.afterack.model.HealthModel;
 import dev.afterack.model.Outcome;
 import dev.afterack.model.Verdict;
+import dev.afterack.model.evidence.ServerState;
 import dev.afterack.server.Samples;
 import java.time.Duration;
 import java.util.List;
@@ -223,5 +224,48 @@ class TrackerTest {
     Assessment a = outcome.assessment();
     Assessment wanting = Samples.wantingAnotherLook(a, a.adminReadAt());
     return new Outcome(wanting, outcome.memory(), false, List.of(), List.of());
+  }
+
+  /** Whether it is ready on its return, while its state cannot be read and so nothing can latch. */
+  private boolean isReadyAfterAGapInDiscovery(Duration gap) {
+    rig.tracker.setTargets(List.of());
+    rig.pass(gap);
+    rig.tracker.setTargets(Rig.targets(List.of(A)));
+    rig.drain();
+    assertThat(rig.view.find(A).assessment().readiness().latched())
+        .as("before it answers")
+        .isFalse();
+    rig.state = ServerState.UNKNOWN;
+    rig.answers(A, "edge-1");
+    return rig.view.find("edge-1").assessment().readiness().latched();
+  }
+
+  @Test
+  void readinessOutlivesAShortGapInDiscovery() {
+    rig.start(List.of(A)).answers(A, "edge-1");
+
+    assertThat(isReadyAfterAGapInDiscovery(Duration.ofMinutes(1))).isTrue();
+    assertThat(isReadyAfterAGapInDiscovery(Departures.KEPT.plusSeconds(1))).isFalse();
+  }
+
+  @Test
+  void anotherProcessAtAReturningAddressInheritsNoReadiness() {
+    rig.start(List.of(A)).answers(A, "edge-1");
+    rig.startedAt = rig.now;
+
+    assertThat(isReadyAfterAGapInDiscovery(Duration.ofMinutes(1))).isFalse();
+  }
+
+  @Test
+  void anotherNodeAtTheSameAddressHasAHistoryOfItsOwn() {
+    rig.start(List.of(A)).answers(A, "edge-1");
+    rig.history.clear();
+
+    rig.startedAt = rig.now;
+    rig.answers(A, "edge-2");
+
+    assertThat(rig.history)
+        .containsExactly(
+            "edge-1 verdict ok>null", "edge-2 sync null>unknown", "edge-2 verdict null>ok");
   }
 }

@@ -5,14 +5,21 @@ import static dev.afterack.server.Samples.healthy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.afterack.model.Assessment;
+import dev.afterack.model.HealthModel;
+import dev.afterack.model.Memory;
 import dev.afterack.model.Proxy;
+import dev.afterack.model.evidence.Evidence;
+import dev.afterack.model.evidence.Feed;
 import dev.afterack.server.config.Auth;
+import dev.afterack.server.config.Settings;
 import dev.afterack.server.fleet.SourceStatus;
 import dev.afterack.server.fleet.Watched;
 import dev.afterack.server.http.FakeService.Reply;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -64,12 +71,43 @@ class GatesApiTest {
         new Watched(
             new Proxy("cart-1", Map.of("cluster", "cart", "app", "cart"), seen.assessment()),
             seen.admin()),
-        new Watched(
-            healthy("new").proxy(),
-            new SourceStatus(SourceStatus.Kind.ADMIN, "new", "new", null, null)));
+        neverSeen("new", null));
 
     assertThat(status("selector=cluster=cart")).isEqualTo(503);
     assertThat(status("selector=app=cart")).isEqualTo(200);
+
+    service.show(neverSeen("new", "refused"));
+    assertThat(
+            service
+                .get("/gates/traffic?selector=cluster=cart")
+                .json()
+                .at("/failures/0/proxy")
+                .asText())
+        .isEqualTo("new");
+    assertThat(status("selector=cluster=cart,app=cart")).isEqualTo(200);
+    assertThat(service.get("/gates/readiness?selector=cluster=cart").status()).isEqualTo(200);
+  }
+
+  private static Watched neverSeen(String address, String error) {
+    Evidence none = Evidence.live(Feed.awaited(), Feed.none());
+    Assessment unknown =
+        HealthModel.assess(Memory.EMPTY, none, Settings.DEFAULT_POLICY, Instant.now()).assessment();
+    return new Watched(
+        new Proxy(address, Map.of(), unknown),
+        new SourceStatus(SourceStatus.Kind.ADMIN, address, address, error, null));
+  }
+
+  @Test
+  void aProxyCanBeAskedByNamesThatHoldWhenItsIdChanges() {
+    service.view().put("10.0.0.1:9901", healthy("edge@10.0.0.1:9901"), null);
+    service.view().put("10.0.0.2:9901", failing("edge@10.0.0.2:9901"), null);
+    assertThat(status("proxy=10.0.0.1:9901")).isEqualTo(200);
+    assertThat(status("proxy=10.0.0.2:9901")).isEqualTo(503);
+
+    service.view().put("10.0.0.1:9901", healthy("edge"), "10.0.0.2:9901");
+    assertThat(status("proxy=10.0.0.1:9901")).isEqualTo(200);
+    assertThat(status("proxy=edge@10.0.0.1:9901")).isEqualTo(200);
+    assertThat(status("proxy=other@10.0.0.1:9901")).isEqualTo(503);
   }
 
   @Test
