@@ -50,8 +50,7 @@ public final class ProbePlan {
   }
 
   private ProbePlan(Scene scene) {
-    if (scene.admin().state() != ServerState.LIVE
-        || scene.counters().value("listener_manager.listener_stopped") > 0) {
+    if (scene.admin().state() != ServerState.LIVE || StoppedListeners.any(scene)) {
       return;
     }
     Map<ResourceKey, IdentityHashMap<Value, List<HeldCertificate>>> leaves = new HashMap<>();

@@ -10,6 +10,7 @@ import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.Verdict;
 import dev.afterack.model.analysis.HeldCertificates;
+import dev.afterack.model.analysis.StoppedListeners;
 import dev.afterack.model.analysis.Upstreams;
 import dev.afterack.model.check.Notes;
 import dev.afterack.model.check.Report;
@@ -37,7 +38,7 @@ public final class Assessor {
           Stream.of(
                   Rules.ALL.stream().flatMap(rule -> rule.stats().stream()),
                   Syncs.STATS.stream(),
-                  ReadinessLatch.STATS.stream())
+                  StoppedListeners.STATS.stream())
               .flatMap(patterns -> patterns)
               .distinct()
               .collect(Collectors.joining("|")));

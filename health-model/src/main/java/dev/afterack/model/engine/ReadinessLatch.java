@@ -8,17 +8,16 @@ import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.analysis.Configuration;
 import dev.afterack.model.analysis.Sidecars;
+import dev.afterack.model.analysis.StoppedListeners;
 import dev.afterack.model.check.Notes;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.check.Sentences;
-import dev.afterack.model.evidence.EnvoyProcess;
 import dev.afterack.model.evidence.PollFailure;
 import dev.afterack.model.evidence.ServerState;
 import dev.afterack.model.graph.Edge;
 import dev.afterack.model.graph.Graph;
 import dev.afterack.model.graph.Reference;
 import dev.afterack.model.graph.Reference.Use;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,21 +31,17 @@ import org.jspecify.annotations.Nullable;
  * so for the life of the process, whatever is pushed later.
  */
 final class ReadinessLatch {
-  private static final String STOPPED = "listener_manager.listener_stopped";
-  static final List<String> STATS = List.of("^listener_manager\\.listener_stopped$");
 
   private static final String PREFIX = "ready/";
   private static final String LIVE = PREFIX + "live";
   private static final String LATCHED = PREFIX + "latched";
   private static final String DOWN = PREFIX + "down";
   private static final String LISTENER = PREFIX + "listener/";
-  private static final String INHERITED_STOPS = PREFIX + "inherited-stops";
 
   /** Marks a listener that first loaded after the proxy was ready. */
   private static final String LATE = "late";
 
   private static final int MAX_REMOVED_LISTENERS = 1_000;
-  private static final Duration HAND_OVER = Duration.ofMinutes(1);
 
   private final Scene scene;
   private final Map<String, String> latches = new HashMap<>();
@@ -59,27 +54,6 @@ final class ReadinessLatch {
             latches.put(key, value);
           }
         });
-    noteInheritedStops();
-  }
-
-  /**
-   * After a hot restart, the new process adds the old one's counters to its own, and the old one
-   * stops its listeners. So the first stops that it shows are not its own.
-   */
-  private void noteInheritedStops() {
-    EnvoyProcess process = scene.admin().process();
-    long stops = scene.counters().value(STOPPED);
-    if (process.restartEpoch() > 0
-        && stops > 0
-        && (!latches.containsKey(INHERITED_STOPS)
-            || scene.admin().readAt().isBefore(process.startedAt().plus(HAND_OVER)))) {
-      latches.put(INHERITED_STOPS, Long.toString(stops));
-    }
-  }
-
-  private boolean hasStoppedListeners() {
-    return scene.counters().value(STOPPED)
-        > Long.parseLong(latches.getOrDefault(INHERITED_STOPS, "0"));
   }
 
   /** Null if Envoy is known to take traffic. */
@@ -91,8 +65,8 @@ final class ReadinessLatch {
     if (!scene.hasAdmin()) {
       return "Only the admin API can show that Envoy is live.";
     }
-    // After /drain_listeners, /ready still says LIVE.
-    if (scene.admin().state() == ServerState.DRAINING || hasStoppedListeners()) {
+
+    if (scene.admin().state() == ServerState.DRAINING || StoppedListeners.any(scene)) {
       return "Envoy is draining.";
     }
     if (scene.isStarting()) {

@@ -186,6 +186,26 @@ final class RoutineUpdates {
     story.quiet(state(LISTENER, "web", "effective"));
   }
 
+  @LookAlike(
+      name = "hot-restart-inherits-stats",
+      summary = "A hot-restarted Envoy counts the listeners that its parent stopped")
+  static void inheritedStats(Story story) {
+    Envoy envoy = story.envoy().hotRestartable().flag("--parent-shutdown-time-s", "900");
+    envoy.bootstrap().amend("stats_flush_interval: 1s");
+    story.grace(Duration.ofSeconds(3));
+    Backend app = story.serveShop();
+    opened(story, app);
+
+    story.step("A new process takes over, and adds the old one's counters to its own.");
+    envoy.hotRestart();
+    story.proves(
+        "its stats say that listeners were stopped",
+        () -> envoy.admin().get("/stats?filter=listener_stopped").body(),
+        stats -> stats.matches("(?s).*listener_stopped: [1-9].*"));
+    answers(story, "web", app);
+    story.quiet(state(LISTENER, "web", "effective"));
+  }
+
   @LookAlike(name = "static-only", summary = "Envoy has no control plane, and none of its stats")
   static void staticOnly(Story story) {
     Envoy envoy = story.envoy();
