@@ -286,7 +286,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <afterack.root>${maven.multiModuleProjectDirectory}</afterack.root>
           </systemPropertyVariables>
