@@ -45,8 +45,7 @@ final class WasmLedger {
       WasmLoad load,
       Origin origin,
       String slot,
-      String attempt,
-      int instances,
+      String attempt, int lingering,
       int mostInstances,
       boolean drains,
       boolean contested,
@@ -136,7 +135,7 @@ final class WasmLedger {
       leftSlots.add(entry.slot);
     }
     if (entry.drains) {
-      int surely = entry.load == WasmLoad.LOADED && baseline() != null ? entry.instances : 0;
+      int surely = entry.load == WasmLoad.LOADED && baseline() != null ? entry.lingering : 0;
       replaced.put(id, replacedNow(entry.origin, entry.slot, surely, entry.mostInstances));
     }
   }
@@ -261,7 +260,7 @@ final class WasmLedger {
             Origin.of(vm).name(),
             vm.slot(),
             vm.attempt(),
-            vm.instances() + " " + vm.mostInstances(),
+            vm.lingering() + " " + vm.mostInstances(),
             vm.drains() + " " + contested + " " + cached));
   }
 

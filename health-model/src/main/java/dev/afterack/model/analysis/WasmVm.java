@@ -32,6 +32,16 @@ public record WasmVm(String id, String slot, int instances, List<WasmUse> uses) 
     return uses.stream().anyMatch(use -> use.owner().type() == ResourceType.LISTENER);
   }
 
+  /**
+   * How many instances must outlive its config by the drain time. Those of a {@code default_config}
+   * need not: they go at once when the real config comes.
+   */
+  int lingering() {
+    return uses.stream().anyMatch(use -> use.owner().type() == ResourceType.LISTENER && !use.plugin().place().isUnder("default_config"))
+        ? instances
+        : 0;
+  }
+
   /** Changes whenever Envoy fetches or reads the module again. */
   String attempt() {
     return isRemote() || isFromFile()

@@ -10,7 +10,6 @@ import static dev.afterack.samples.testbed.ResourceType.LISTENER;
 import static dev.afterack.samples.testbed.Resources.extension;
 import static dev.afterack.samples.testbed.WasmModule.stamping;
 import static dev.afterack.samples.testbed.WasmPlugin.inline;
-
 import dev.afterack.samples.scenario.Fault;
 import dev.afterack.samples.scenario.LookAlike;
 import dev.afterack.samples.scenario.Story;
@@ -86,7 +85,8 @@ final class ExtensionConfigs {
       name = "ecds-default-config",
       summary = "A config never comes, or is removed on delta xDS, and its default runs instead")
   static void defaultConfig(Story story) {
-    WasmShop shop = WasmShop.serve(story);
+    // The default's VM must not be expected to drain along with the chain that the filter replaced.
+    WasmShop shop = WasmShop.serve(story).drainingSlowly();
     shop.start("");
     String fallback = "default_config: " + inline(FILTER, stamping("default")).typedConfig();
     Resource real = extension(inline(FILTER, stamping("real")).httpFilter());
