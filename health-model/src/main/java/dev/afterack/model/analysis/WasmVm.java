@@ -37,7 +37,11 @@ public record WasmVm(String id, String slot, int instances, List<WasmUse> uses) 
    * need not: they go at once when the real config comes.
    */
   int lingering() {
-    return uses.stream().anyMatch(use -> use.owner().type() == ResourceType.LISTENER && !use.plugin().place().isUnder("default_config"))
+    return uses.stream()
+            .anyMatch(
+                use ->
+                    use.owner().type() == ResourceType.LISTENER
+                        && !use.plugin().place().isUnder("default_config"))
         ? instances
         : 0;
   }

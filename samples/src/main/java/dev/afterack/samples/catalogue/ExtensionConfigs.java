@@ -10,6 +10,7 @@ import static dev.afterack.samples.testbed.ResourceType.LISTENER;
 import static dev.afterack.samples.testbed.Resources.extension;
 import static dev.afterack.samples.testbed.WasmModule.stamping;
 import static dev.afterack.samples.testbed.WasmPlugin.inline;
+
 import dev.afterack.samples.scenario.Fault;
 import dev.afterack.samples.scenario.LookAlike;
 import dev.afterack.samples.scenario.Story;

@@ -21,6 +21,7 @@ final class LiveCheck {
   private static final Duration PATIENCE = Settings.DEFAULT_POLICY.interval().plusSeconds(5);
 
   private static final long PAUSE_MILLIS = 25;
+  private static final long WATCH_MILLIS = 1_000;
 
   private LiveCheck() {}
 
@@ -30,8 +31,9 @@ final class LiveCheck {
     FleetView view = new FleetView();
     try (Fleet fleet = Fleet.start(vertx, sources, policy, journal, view)) {
       whileShrinking(() -> unreadCount(view));
-      if (sources.probe()) {
-        SecondLooks rounds = SecondLooks.forProbes();
+      SecondLooks rounds = sources.probe() ? SecondLooks.forProbes() : SecondLooks.forCounters();
+      if (!rounds.wantedAmong(view.all()).isEmpty()) {
+        Thread.sleep(WATCH_MILLIS);
         whileShrinking(() -> lookAgain(fleet, rounds.wantedAmong(view.all())));
       }
       SecondLooks looks = new SecondLooks();

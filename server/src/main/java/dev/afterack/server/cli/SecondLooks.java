@@ -17,18 +17,27 @@ final class SecondLooks {
   private final Map<String, Set<Instant>> readsById = new HashMap<>();
 
   private final boolean always;
+  private final int maxReads;
 
   SecondLooks() {
-    this(false);
+    this(false, MAX_READS);
   }
 
-  private SecondLooks(boolean always) {
+  private SecondLooks(boolean always, int maxReads) {
     this.always = always;
+    this.maxReads = maxReads;
   }
 
   /** Takes all the reads that it may, since each brings one round of probes. */
   static SecondLooks forProbes() {
-    return new SecondLooks(true);
+    return new SecondLooks(true, MAX_READS);
+  }
+
+  /**
+   * One more read of every admin API, since a fault under traffic shows only as moving counters.
+   */
+  static SecondLooks forCounters() {
+    return new SecondLooks(true, 2);
   }
 
   Set<String> wantedAmong(List<Watched> proxies) {
@@ -48,6 +57,6 @@ final class SecondLooks {
     Instant csds = assessment.csdsReadAt();
     Set<Instant> reads = readsById.computeIfAbsent(watched.id(), unused -> new HashSet<>());
     reads.add(csds != null && csds.isBefore(readAt) ? csds : readAt);
-    return reads.size() < MAX_READS;
+    return reads.size() < maxReads;
   }
 }
