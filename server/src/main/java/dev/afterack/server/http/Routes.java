@@ -10,6 +10,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.BodyHandler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -26,6 +27,10 @@ final class Routes {
   private static final String TEXT = "text/plain; charset=utf-8";
   private static final String CONTENT_POLICY =
       "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+
+  private static final Pattern GATE = Pattern.compile("/gates/[^/]+");
+  private static final int MAX_BODY_BYTES = 64 * 1024;
+  private static final BodyHandler BODIES = BodyHandler.create(false).setBodyLimit(MAX_BODY_BYTES);
 
   private final Router router;
   private final Backend backend;
@@ -46,7 +51,7 @@ final class Routes {
 
     routes.always(Routes::addHeaders);
     routes.always(access::requireLocalName);
-    routes.always(Routes::requireRead);
+    routes.always(Routes::admitMethod);
     routes.on("/-/healthy", (context, path) -> routes.healthy(context));
     routes.on("/-/ready", (context, path) -> routes.ready(context));
     routes.on(
@@ -152,13 +157,21 @@ final class Routes {
     context.next();
   }
 
-  private static void requireRead(RoutingContext context) {
+  /** Gates also take POST, which is all that some rollout tools can send. */
+  private static void admitMethod(RoutingContext context) {
     HttpMethod method = context.request().method();
-    if (!method.equals(HttpMethod.GET) && !method.equals(HttpMethod.HEAD)) {
-      context.response().putHeader("Allow", "GET, HEAD");
-      throw new HttpProblem(405, method + " (expected: GET or HEAD)");
+    boolean gate = GATE.matcher(context.request().path()).matches();
+    if (method.equals(HttpMethod.GET) || method.equals(HttpMethod.HEAD)) {
+      context.next();
+    } else if (gate && method.equals(HttpMethod.POST)) {
+      // With a type, Vert.x would decode forms, and `curl -d` calls its JSON a form.
+      context.request().headers().remove("Content-Type");
+      BODIES.handle(context);
+    } else {
+      context.response().putHeader("Allow", gate ? "GET, HEAD, POST" : "GET, HEAD");
+      throw new HttpProblem(
+          405, method + (gate ? " (expected: GET, HEAD or POST)" : " (expected: GET or HEAD)"));
     }
-    context.next();
   }
 
   private static void refuseUnknown(RoutingContext context) {
@@ -180,6 +193,10 @@ final class Routes {
         response.putHeader("Retry-After", "1");
       }
       Replies.problem(response, problem.status(), String.valueOf(problem.getMessage()));
+    } else if (context.statusCode() == 413) {
+      response.putHeader("Connection", "close");
+      Replies.problem(response, 413, "The body is over " + MAX_BODY_BYTES + " bytes.");
+      context.request().connection().close();
     } else if (context.statusCode() >= 400 && context.statusCode() < 500) {
       Replies.problem(response, context.statusCode(), "The request is malformed.");
     } else {

@@ -71,6 +71,21 @@ class AccessTest {
   }
 
   @Test
+  void gatesTakeAPostOfABoundedSizeWhateverItsType() {
+    try (FakeService service = new FakeService(Auth.UNSET)) {
+      String body = "{\"metadata\": {}" + " ".repeat(60_000) + "}";
+      String form = "Content-Type: application/x-www-form-urlencoded";
+      assertThat(service.post("/gates/traffic", body, form).body()).contains("\"pass\":false");
+      Reply large =
+          FakeService.read(service.send("POST", "/gates/traffic", "Content-Length: 65537"));
+      assertThat(large.status()).isEqualTo(413);
+      assertThat(large.body()).contains("over 65536 bytes");
+      assertThat(FakeService.read(service.send("PUT", "/gates/traffic")).headers())
+          .contains("GET, HEAD, POST");
+    }
+  }
+
+  @Test
   void onlyReadsOfABoundedSizeAreAnswered() {
     try (FakeService service = new FakeService(Auth.UNSET)) {
       assertThat(FakeService.read(service.send("POST", "/metrics")).status()).isEqualTo(405);

@@ -17,6 +17,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -60,6 +61,19 @@ final class FakeService implements Backend, AutoCloseable {
 
   Reply get(String path, String... headers) {
     return read(send("GET", path, headers));
+  }
+
+  Reply post(String path, String body, String... headers) {
+    byte[] bytes = body.getBytes(StandardCharsets.UTF_8);
+    String[] all = Arrays.copyOf(headers, headers.length + 1);
+    all[headers.length] = "Content-Length: " + bytes.length;
+    Socket socket = send("POST", path, all);
+    try {
+      socket.getOutputStream().write(bytes);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return read(socket);
   }
 
   Socket send(String method, String path, String... headers) {
