@@ -72,7 +72,7 @@ public final class AfterackServer implements AutoCloseable {
     Vertx vertx = Runtimes.vertx();
     stops.push(() -> vertx.close().await());
     FleetView view = new FleetView();
-    Metrics metrics = new Metrics(view::proxies);
+    Metrics metrics = new Metrics(view::proxies, settings.metricsDetail());
     metrics.gauge(
         "afterack_store_healthy",
         "1 while history is being written, else 0.",

@@ -5,6 +5,7 @@ import dev.afterack.collector.targets.Target;
 import dev.afterack.collector.targets.TextFiles;
 import dev.afterack.model.SeverityOverride;
 import dev.afterack.server.history.StoreSettings;
+import dev.afterack.server.metrics.Detail;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -47,6 +48,7 @@ final class ConfigFile {
             "grace",
             "overrides",
             "history",
+            "metrics",
             "store",
             "auth"));
   }
@@ -86,6 +88,13 @@ final class ConfigFile {
   Optional<Duration> retention() {
     ConfigNode history = root.get("history").withKeys("retention");
     return history.get("retention").optional("a duration such as 7d", Values::retention);
+  }
+
+  Detail metricsDetail() {
+    ConfigNode proxyLabel = root.get("metrics").withKeys("proxyLabel").get("proxyLabel");
+    return proxyLabel.optional("true or false", Values::flag).orElse(true)
+        ? Detail.PROXY
+        : Detail.FLEET;
   }
 
   StoreSettings store(Path dataDir, Duration retention) {

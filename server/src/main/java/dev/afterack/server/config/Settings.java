@@ -2,6 +2,7 @@ package dev.afterack.server.config;
 
 import dev.afterack.model.Policy;
 import dev.afterack.server.history.StoreSettings;
+import dev.afterack.server.metrics.Detail;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -10,7 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** All that the service needs to run: flags first, then the config file, then the defaults. */
 public record Settings(
-    Sources sources, Policy policy, ListenAddress listen, Auth auth, StoreSettings store) {
+    Sources sources,
+    Policy policy,
+    ListenAddress listen,
+    Auth auth,
+    StoreSettings store,
+    Detail metricsDetail) {
   public static final Policy DEFAULT_POLICY =
       new Policy(Duration.ofSeconds(15), Duration.ofSeconds(30));
   private static final String DEFAULT_LISTEN = "127.0.0.1:9480";
@@ -44,7 +50,7 @@ public record Settings(
               + " can be reached from other machines (expected: `auth: {tokenFile: FILE}` or"
               + " `auth: none` in the file given with --config, or a loopback address)");
     }
-    return new Settings(sources, policy, listen, auth, store);
+    return new Settings(sources, policy, listen, auth, store, file.metricsDetail());
   }
 
   /** The sources alone, for a command that needs neither the store's password nor the token. */

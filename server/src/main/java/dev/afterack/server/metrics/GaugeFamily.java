@@ -6,6 +6,8 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** One gauge's series during one scrape. Equal labels merge: a duplicate would fail the scrape. */
 final class GaugeFamily {
@@ -13,21 +15,34 @@ final class GaugeFamily {
 
   private final String name;
   private final String help;
+  private final BinaryOperator<Double> merge;
   private final String[] labelNames;
   private final Map<Labels, Double> series = new LinkedHashMap<>();
 
-  GaugeFamily(String name, String help, String... labelNames) {
+  private GaugeFamily(String name, String help, BinaryOperator<Double> merge, String[] labelNames) {
     this.name = name;
     this.help = help;
+    this.merge = merge;
     this.labelNames = labelNames;
   }
 
-  void set(double value, String... labelValues) {
-    series.put(labels(labelValues), value);
+  /** A gauge of counts. */
+  static GaugeFamily sum(String name, String help, String... labelNames) {
+    return new GaugeFamily(name, help, Double::sum, labelNames);
   }
 
-  void add(double amount, String... labelValues) {
-    series.merge(labels(labelValues), amount, Double::sum);
+  /** A gauge of times, of which the earliest is the one to worry about. */
+  static GaugeFamily min(String name, String help, String... labelNames) {
+    return new GaugeFamily(name, help, Double::min, labelNames);
+  }
+
+  String name() {
+    return name;
+  }
+
+  void add(double value, @Nullable String proxy, String... labelValues) {
+    Labels labels = labels(labelValues);
+    series.merge(proxy == null ? labels : labels.add("proxy", printable(proxy)), value, merge);
   }
 
   MetricSnapshot snapshot() {

@@ -17,6 +17,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -44,9 +45,13 @@ public final class Metrics {
   private final Map<ResourceType, Timer> applyDurations = new ConcurrentHashMap<>();
 
   /** The fleet is asked for once per scrape, on the scraping thread. */
-  public Metrics(Supplier<Collection<Proxy>> fleet) {
+  public Metrics(Supplier<Collection<Proxy>> fleet, Detail detail) {
     registry.config().meterFilter(MeterFilter.deny(id -> MISNAMED.contains(id.getName())));
-    registry.getPrometheusRegistry().register(new FleetCollector(fleet));
+    registry.getPrometheusRegistry().register(new FleetCollector(fleet, detail));
+    // A histogram that began with its first change would hide that change from a rate.
+    for (ResourceType type : EnumSet.complementOf(EnumSet.of(ResourceType.PROXY))) {
+      applyDurations.put(type, applyDuration(type));
+    }
     Gauge.builder("afterack.build.info", () -> 1)
         .description("The version of Afterack that runs.")
         .tag("version", Version.current())

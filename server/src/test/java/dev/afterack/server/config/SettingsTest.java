@@ -8,6 +8,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import dev.afterack.collector.targets.AdminAddress;
 import dev.afterack.collector.targets.Target;
 import dev.afterack.model.Policy;
+import dev.afterack.server.metrics.Detail;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,6 +58,7 @@ class SettingsTest {
             targets: targets.json
             csds: 127.0.0.1:18000
             history: {retention: 30d}
+            metrics: {proxyLabel: false}
             store: {url: "jdbc:h2:mem:x", user: me, password: ${SECRET}}
             auth: {tokenFile: token}
             """);
@@ -72,6 +74,7 @@ class SettingsTest {
     assertThat(settings.sources().csds()).containsExactly("127.0.0.1:18000");
     assertThat(settings.store().dataDir()).isEqualTo(dir.resolve("state"));
     assertThat(settings.store().retention()).isEqualTo(Duration.ofDays(30));
+    assertThat(settings.metricsDetail()).isEqualTo(Detail.FLEET);
     assertThat(settings.store().password()).isEqualTo("hunter2: {#x");
     assertThat(settings.auth().admits("open-sesame")).isTrue();
     assertThat(settings.auth().admits("open")).isFalse();
@@ -87,6 +90,7 @@ class SettingsTest {
     assertThat(settings.policy()).isEqualTo(Settings.DEFAULT_POLICY);
     assertThat(settings.listen()).hasToString("127.0.0.1:9480");
     assertThat(settings.auth().isUnset()).isTrue();
+    assertThat(settings.metricsDetail()).isEqualTo(Detail.PROXY);
   }
 
   @Test
@@ -142,6 +146,9 @@ class SettingsTest {
         arguments("grace: 1s\nintervall: 1s", ":2: unknown key intervall (did you mean interval?"),
         arguments(
             "auth:\n  token_file: x", ":2: auth: unknown key token_file (did you mean tokenFile?"),
+        arguments(
+            "metrics: {proxyLabel: drop}",
+            ":1: metrics.proxyLabel: drop (expected: true or false)"),
         arguments("grace: 1s\ngrace: 2s", ":2: grace: also given on line 1"),
         arguments(
             "admin:\n- 127.0.0.1:1\n- 127.0.0.1:70000",

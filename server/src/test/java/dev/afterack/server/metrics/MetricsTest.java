@@ -38,14 +38,16 @@ class MetricsTest {
   private static final String AWKWARD = "a\"b\\c\nd 商店 🛒";
 
   private final List<Proxy> fleet = new ArrayList<>();
-  private final Metrics metrics = new Metrics(() -> fleet);
+  private final Metrics metrics = new Metrics(() -> fleet, Detail.PROXY);
+  private final Metrics totals = new Metrics(() -> fleet, Detail.FLEET);
 
   @Test
   void showsEachProxyAsItIsNow() {
     fleet.add(failing("edge", "shop"));
 
-    assertThat(series("xds_"))
+    assertThat(gauges(metrics))
         .containsExactlyInAnyOrder(
+            "xds_proxies{proxy=\"edge\",sync=\"acked\",verdict=\"failing\"} 1.0",
             "xds_proxy_verdict{proxy=\"edge\",verdict=\"failing\"} 1.0",
             "xds_proxy_sync{proxy=\"edge\",sync=\"acked\"} 1.0",
             "xds_resources{proxy=\"edge\",state=\"effective\",type=\"cluster\"} 2.0",
@@ -68,7 +70,63 @@ class MetricsTest {
         .doesNotContain("xds_findings{", "xds_resource_state{", "verdict=\"failing\"");
 
     fleet.clear();
-    assertThat(series("xds_")).isEmpty();
+    assertThat(gauges(metrics)).isEmpty();
+    assertThat(gauges(totals)).isEmpty();
+  }
+
+  @Test
+  void withoutTheProxyLabelCountsAddUpAndTheEarliestTimeStands() {
+    fleet.add(failing("a", "shop"));
+    fleet.add(
+        proxy(
+            "b",
+            Verdict.OK,
+            List.of(),
+            List.of(),
+            Map.of("shop", expiringIn(5)),
+            NOW.minusSeconds(9)));
+    fleet.add(failing("c", "shop"));
+
+    assertThat(gauges(totals))
+        .containsExactlyInAnyOrder(
+            "xds_proxies{sync=\"acked\",verdict=\"failing\"} 2.0",
+            "xds_proxies{sync=\"acked\",verdict=\"ok\"} 1.0",
+            "xds_proxy_verdict{verdict=\"failing\"} 2.0",
+            "xds_proxy_verdict{verdict=\"ok\"} 1.0",
+            "xds_proxy_sync{sync=\"acked\"} 3.0",
+            "xds_resources{state=\"effective\",type=\"cluster\"} 4.0",
+            "xds_resources{state=\"failed\",type=\"cluster\"} 2.0",
+            "xds_resource_state{name=\"shop\",state=\"failed\",type=\"cluster\"} 2.0",
+            "xds_findings{code=\"reference-missing\",severity=\"error\"} 4.0",
+            "xds_certificate_expiry_timestamp_seconds{name=\"shop\"} 1000005.0",
+            "xds_evidence_timestamp_seconds{source=\"admin\"} 999991.0",
+            "xds_evidence_timestamp_seconds{source=\"csds\"} 999991.5");
+  }
+
+  @Test
+  void withoutTheProxyLabelTheWorstWidestAndSoonestSurviveTheCaps() {
+    for (int i = 0; i < 2000; i++) {
+      List<ResourceStatus> resources =
+          List.of(
+              cluster("own-" + i, i == 999 ? ResourceState.REJECTED : ResourceState.PENDING),
+              cluster("shared", ResourceState.PENDING));
+      fleet.add(
+          proxy(
+              "p" + i,
+              Verdict.FAILING,
+              resources,
+              List.of(),
+              Map.of("cert-" + i, expiringIn(2000 - i))));
+    }
+
+    assertThat(gauges(totals))
+        .hasSize(500 + 500 + 9)
+        .contains(
+            "xds_resource_state{name=\"own-999\",state=\"rejected\",type=\"cluster\"} 1.0",
+            "xds_resource_state{name=\"shared\",state=\"pending\",type=\"cluster\"} 2000.0",
+            "xds_certificate_expiry_timestamp_seconds{name=\"cert-1999\"} 1000001.0",
+            "xds_series_omitted{metric=\"xds_resource_state\"} 1501.0",
+            "xds_series_omitted{metric=\"xds_certificate_expiry_timestamp_seconds\"} 1500.0");
   }
 
   @Test
@@ -79,8 +137,10 @@ class MetricsTest {
     fleet.add(proxy("edge", Verdict.FAILING, resources, List.of(), Map.of()));
 
     assertThat(series("xds_resource_state"))
-        .hasSize(FleetCollector.MAX_RESOURCE_STATES_PER_PROXY)
+        .hasSize(20)
         .anyMatch(line -> line.contains("name=\"z\""));
+    assertThat(series("xds_series_omitted"))
+        .containsExactly("xds_series_omitted{metric=\"xds_resource_state\",proxy=\"edge\"} 81.0");
     assertThat(series("xds_resources"))
         .contains("xds_resources{proxy=\"edge\",state=\"pending\",type=\"cluster\"} 100.0");
   }
@@ -98,10 +158,11 @@ class MetricsTest {
             "xds_apply_duration_seconds_bucket{type=\"route\",le=\"1.0\"} 1",
             "xds_apply_duration_seconds_bucket{type=\"route\",le=\"2.5\"} 2",
             "xds_apply_duration_seconds_sum{type=\"route\"} 2.0",
+            "xds_apply_duration_seconds_count{type=\"secret\"} 0",
             "afterack_polls_total{result=\"ok\",source=\"admin\"} 1.0",
             "afterack_polls_total{result=\"error\",source=\"admin\"} 0.0",
             "afterack_store_healthy 0.0");
-    assertThat(new Metrics(List::of).scrape()).doesNotContain("afterack_polls");
+    assertThat(totals.scrape()).doesNotContain("afterack_polls");
   }
 
   @Test
@@ -112,7 +173,7 @@ class MetricsTest {
     assertThat(series("xds_proxy_sync"))
         .containsExactlyInAnyOrder(
             "xds_proxy_sync{proxy=\"a\\\"b\\\\c\\nd 商店 🛒\",sync=\"acked\"} 1.0",
-            "xds_proxy_sync{proxy=\"x\ufffd\",sync=\"acked\"} 1.0");
+            "xds_proxy_sync{proxy=\"x\ufffd\",sync=\"acked\"} 2.0");
   }
 
   @Test
@@ -124,6 +185,7 @@ class MetricsTest {
     metrics.gauge("afterack_store_healthy", "Whether history is being written.", () -> 1);
 
     assertThat(promtool(metrics.scrape())).isEqualTo("exit 0: ");
+    assertThat(promtool(totals.scrape())).isEqualTo("exit 0: ");
     assertThat(promtool("badName_total 1\n")).doesNotStartWith("exit 0");
   }
 
@@ -147,6 +209,14 @@ class MetricsTest {
     return metrics.scrape().lines().filter(line -> line.startsWith(prefix)).toList();
   }
 
+  private static List<String> gauges(Metrics from) {
+    return from.scrape().lines().filter(line -> line.matches("xds_(?!apply_).*")).toList();
+  }
+
+  private static Certificate expiringIn(int seconds) {
+    return new Certificate("1", "", NOW, NOW.plusSeconds(seconds), List.of());
+  }
+
   private static Outcome applied(Duration... times) {
     return new Outcome(
         failing("edge", "shop").assessment(),
@@ -165,7 +235,7 @@ class MetricsTest {
             cluster("one", ResourceState.EFFECTIVE),
             cluster("two", ResourceState.EFFECTIVE)),
         List.of(missing("three"), missing("four")),
-        Map.of(name, new Certificate("1", "", NOW, NOW.plusSeconds(60), List.of())));
+        Map.of(name, expiringIn(60)));
   }
 
   private static Finding missing(String name) {
@@ -202,6 +272,16 @@ class MetricsTest {
       List<ResourceStatus> resources,
       List<Finding> findings,
       Map<String, Certificate> certificates) {
+    return proxy(id, verdict, resources, findings, certificates, NOW);
+  }
+
+  private static Proxy proxy(
+      String id,
+      Verdict verdict,
+      List<ResourceStatus> resources,
+      List<Finding> findings,
+      Map<String, Certificate> certificates,
+      Instant readAt) {
     SortedMap<ResourceKey, ResourceStatus> byKey = new TreeMap<>();
     resources.forEach(resource -> byKey.put(resource.key(), resource));
     return new Proxy(
@@ -211,8 +291,8 @@ class MetricsTest {
             verdict,
             "",
             Sync.ACKED,
-            NOW,
-            NOW.plusMillis(500),
+            readAt,
+            readAt.plusMillis(500),
             Instant.MAX,
             null,
             null,
