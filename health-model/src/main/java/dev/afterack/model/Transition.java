@@ -30,6 +30,8 @@ public record Transition(
     FINDING,
     RESOURCE,
     /** Another Envoy process took over. */
-    RESTART
+    RESTART,
+    /** The store had to drop transitions here. It belongs to no proxy. */
+    GAP
   }
 }

@@ -46,6 +46,11 @@ final class Recorder implements Journal {
   }
 
   @Override
+  public void holdUntil(CompletableFuture<Void> shown) {
+    store.holdUntil(shown);
+  }
+
+  @Override
   public void forget(String sourceKey) {
     store.forget(sourceKey);
   }

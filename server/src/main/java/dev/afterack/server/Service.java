@@ -2,6 +2,7 @@ package dev.afterack.server;
 
 import dev.afterack.server.fleet.Fleet;
 import dev.afterack.server.fleet.FleetView;
+import dev.afterack.server.history.HistoryLog;
 import dev.afterack.server.history.HistoryPage;
 import dev.afterack.server.history.HistoryQuery;
 import dev.afterack.server.history.Store;
@@ -23,6 +24,11 @@ record Service(
   @Override
   public HistoryPage history(HistoryQuery query) {
     return store.history(query);
+  }
+
+  @Override
+  public HistoryLog log() {
+    return store.log();
   }
 
   @Override

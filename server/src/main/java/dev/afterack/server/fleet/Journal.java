@@ -26,6 +26,9 @@ public interface Journal {
     return CompletableFuture.completedFuture(null);
   }
 
+  /** The view reflects what is recorded next only when this completes. Tell nobody before. */
+  default void holdUntil(CompletableFuture<Void> shown) {}
+
   default void forget(String sourceKey) {}
 
   /** No proxy goes by this id any more. */

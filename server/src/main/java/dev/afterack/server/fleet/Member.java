@@ -38,6 +38,9 @@ final class Member {
   /** Completes when its latest assessment is shown. */
   CompletableFuture<Void> published = CompletableFuture.completedFuture(null);
 
+  /** Holds its recorded transitions back from the event stream until it is next shown. */
+  @Nullable CompletableFuture<Void> nextShow;
+
   private Member(String key, @Nullable Source<AdminEvidence> admin, String id, Identity identity) {
     this.key = key;
     this.admin = admin;

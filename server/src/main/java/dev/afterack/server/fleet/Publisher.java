@@ -13,8 +13,12 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/** Stores each change and then shows it, so that what the API has said survives a crash. */
+/**
+ * Stores each change, then shows it, then lets it be sent as an event. So what the API has said
+ * survives a crash, and whoever asks on an event sees what the event told.
+ */
 final class Publisher {
   /** A store in trouble delays the truth by no more than this. */
   private static final long STORE_WAIT_MILLIS = 1_000;
@@ -31,6 +35,9 @@ final class Publisher {
 
   void publish(Member member, Outcome outcome) {
     journal.assessed(outcome);
+    if (!outcome.transitions().isEmpty()) {
+      holdEvents(member);
+    }
     CompletableFuture<Void> ready =
         CompletableFuture.allOf(member.published, store(member, outcome));
     Watched watched =
@@ -39,11 +46,14 @@ final class Publisher {
             member.admin == null ? null : member.admin.status(member.id));
     String nodeId = member.identity.nodeId();
     String standIn = member.admin == null || nodeId == null ? null : Member.keyOfNode(nodeId);
+    CompletableFuture<Void> hold = member.nextShow;
+    member.nextShow = null;
     Runnable show =
         () -> {
           if (!member.gone) {
             view.put(member.key, watched, standIn);
           }
+          release(hold);
         };
     // A newcomer is shown at once: a gate must not pass for want of knowing it.
     if (ready.isDone() || !member.shown) {
@@ -56,6 +66,7 @@ final class Publisher {
 
   /** Its admin target takes over, and hides it on being shown. */
   void handOver(Member member) {
+    release(member.nextShow);
     journal.forget(member.key);
     journal.retired(member.id);
   }
@@ -95,7 +106,21 @@ final class Publisher {
               why,
               null,
               null));
+      holdEvents(member);
       var unused = journal.record(member.key, member.id, null, endings);
+    }
+  }
+
+  private void holdEvents(Member member) {
+    if (member.nextShow == null) {
+      member.nextShow = new CompletableFuture<>();
+      journal.holdUntil(member.nextShow);
+    }
+  }
+
+  private static void release(@Nullable CompletableFuture<Void> hold) {
+    if (hold != null) {
+      hold.complete(null);
     }
   }
 

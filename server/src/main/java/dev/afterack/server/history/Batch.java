@@ -1,7 +1,9 @@
 package dev.afterack.server.history;
 
 import dev.afterack.model.Keepsake;
+import dev.afterack.model.ResourceKey;
 import dev.afterack.model.Transition;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,6 +25,8 @@ final class Batch {
   private final Map<String, Change> changes = new HashMap<>();
   private final List<TransitionTable.Unsaved> transitions = new ArrayList<>();
   private final List<CompletableFuture<Void>> waiting = new ArrayList<>();
+  private @Nullable Instant lastDropAt;
+  private long dropped;
   private long bytes;
   private long lastId;
 
@@ -51,13 +55,19 @@ final class Batch {
     return written;
   }
 
+  /** Notes transitions for which it has no room. A full batch takes no more, so the gap ends it. */
+  void drop(List<Transition> lost) {
+    dropped += lost.size();
+    lost.forEach(transition -> lastDropAt = transition.at());
+  }
+
   /** Roughly the memory that its transitions and futures hold. */
   long bytes() {
     return bytes;
   }
 
   boolean isEmpty() {
-    return waiting.isEmpty() && changes.isEmpty() && forgotten.isEmpty();
+    return dropped == 0 && waiting.isEmpty() && changes.isEmpty() && forgotten.isEmpty();
   }
 
   /** Safe to repeat after a failure that leaves open whether the transaction was committed. */
@@ -72,9 +82,21 @@ final class Batch {
           }
         });
     boolean committedBefore = lastId > 0 && TransitionTable.lastId(sql) >= lastId;
-    if (!transitions.isEmpty() && !committedBefore) {
-      lastId = TransitionTable.append(sql, transitions);
+    List<TransitionTable.Unsaved> rows = new ArrayList<>(transitions);
+    if (lastDropAt != null) {
+      rows.add(gap(lastDropAt));
     }
+    if (!rows.isEmpty() && !committedBefore) {
+      lastId = TransitionTable.append(sql, rows);
+    }
+  }
+
+  private TransitionTable.Unsaved gap(Instant at) {
+    String message = "The store's buffer was full. Transitions dropped: " + dropped + ".";
+    return new TransitionTable.Unsaved(
+        "",
+        new Transition(
+            at, Transition.Kind.GAP, ResourceKey.PROXY, null, null, null, message, null, null));
   }
 
   /** The id of its last transition once written; zero if it has none. */

@@ -40,6 +40,18 @@ public record HistoryQuery(
     }
   }
 
+  /** Whether an entry passes the filters. */
+  public boolean admits(HistoryEntry entry) {
+    Transition change = entry.transition();
+    return (proxy == null || proxy.equals(entry.proxyId()))
+        && (type == null || type == change.resource().type())
+        && (name == null || name.equals(change.resource().name()))
+        && (code == null || code == change.code())
+        && (kind == null || kind == change.kind())
+        && (since == null || !change.at().isBefore(since))
+        && (until == null || change.at().isBefore(until));
+  }
+
   /** The newest entries, unfiltered. */
   public static HistoryQuery newest(int limit) {
     return new HistoryQuery(null, null, null, null, null, null, null, limit, null);

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps transitions and keepsakes across restarts. Thread-safe. */
 public final class Store implements AutoCloseable {
   private final Database database;
+  private final StoredLog log;
   private final Writer writer;
 
   /** The proxy id of each source that was recorded since the start, and not forgotten. */
@@ -22,7 +23,8 @@ public final class Store implements AutoCloseable {
 
   private Store(Database database, Tuning tuning) {
     this.database = database;
-    this.writer = new Writer(database, tuning);
+    this.log = new StoredLog(database);
+    this.writer = new Writer(database, log, tuning);
   }
 
   /**
@@ -97,7 +99,16 @@ public final class Store implements AutoCloseable {
    * @throws StoreException if the database fails
    */
   public HistoryPage history(HistoryQuery query) {
-    return database.read(sql -> TransitionTable.page(sql, query, writer.durableId()));
+    return database.read(sql -> TransitionTable.page(sql, query, log.durableId()));
+  }
+
+  public HistoryLog log() {
+    return log;
+  }
+
+  /** Keeps what is recorded from now on from the log's followers until this completes. */
+  public void holdUntil(CompletableFuture<Void> shown) {
+    writer.holdUntil(shown);
   }
 
   /** Why writes are not getting through; null while they are. */

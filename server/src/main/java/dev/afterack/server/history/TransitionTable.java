@@ -12,6 +12,7 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,16 @@ final class TransitionTable {
   private TransitionTable() {}
 
   static long lastId(Handle sql) {
-    return sql.createQuery("SELECT last_id FROM counter WHERE name = 'transition'")
+    return counter(sql, "transition");
+  }
+
+  /** The id before the first that this store gave out. */
+  static long origin(Handle sql) {
+    return counter(sql, "origin");
+  }
+
+  private static long counter(Handle sql, String name) {
+    return sql.select("SELECT last_id FROM counter WHERE name = ?", name)
         .map((row, context) -> row.getLong(1))
         .one();
   }
@@ -73,20 +83,32 @@ final class TransitionTable {
     if (query.cursor() != null) {
       filter.and("id < ?", Long.parseLong(query.cursor()));
     }
-    record Row(long id, Optional<HistoryEntry> entry) {}
-    List<Row> rows =
+    List<HistoryLog.Row> rows =
         sql.select(
                 "SELECT * FROM transition"
                     + filter.where()
                     + " ORDER BY id DESC LIMIT "
                     + (query.limit() + 1),
                 filter.arguments())
-            .map((row, context) -> new Row(row.getLong("id"), entry(row)))
+            .map((row, context) -> logRow(row))
             .list();
     return new HistoryPage(
-        rows.stream().limit(query.limit()).flatMap(row -> row.entry().stream()).toList(),
+        rows.stream().limit(query.limit()).flatMap(row -> Stream.ofNullable(row.entry())).toList(),
         total,
         rows.size() > query.limit() ? Long.toString(rows.get(query.limit() - 1).id()) : null);
+  }
+
+  static List<HistoryLog.Row> between(Handle sql, long afterId, long upToId, int limit) {
+    return sql.select(
+            "SELECT * FROM transition WHERE id > ? AND id <= ? ORDER BY id LIMIT " + limit,
+            afterId,
+            upToId)
+        .map((row, context) -> logRow(row))
+        .list();
+  }
+
+  private static HistoryLog.Row logRow(ResultSet row) throws SQLException {
+    return new HistoryLog.Row(row.getLong("id"), entry(row).orElse(null));
   }
 
   private static void add(PreparedBatch batch, long id, String proxyId, Transition transition) {

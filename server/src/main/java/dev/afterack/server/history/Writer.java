@@ -24,12 +24,14 @@ final class Writer implements AutoCloseable {
   private static final Duration CLOSE_LIMIT = Duration.ofSeconds(30);
 
   private final Database database;
+  private final StoredLog log;
   private final Tuning tuning;
   private final ScheduledThreadPoolExecutor thread =
       new ScheduledThreadPoolExecutor(1, Writer::newThread);
 
   // Guarded by this.
   private Batch collecting = new Batch();
+  private CompletableFuture<Void> holds = CompletableFuture.completedFuture(null);
   private boolean flushDue;
   private boolean closed;
   private boolean overflowing;
@@ -37,13 +39,13 @@ final class Writer implements AutoCloseable {
 
   // Written by the writer's thread alone.
   private @Nullable Batch unwritten;
+  private CompletableFuture<Void> holdsOnUnwritten = CompletableFuture.completedFuture(null);
   private volatile @Nullable String failure;
-  private volatile long durableId;
 
-  Writer(Database database, Tuning tuning) {
+  Writer(Database database, StoredLog log, Tuning tuning) {
     this.database = database;
     this.tuning = tuning;
-    durableId = database.read(TransitionTable::lastId);
+    this.log = log;
     thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
   }
 
@@ -58,6 +60,7 @@ final class Writer implements AutoCloseable {
     if (collecting.bytes() < tuning.bufferBytes()) {
       return collecting.append(proxyId, transitions);
     }
+    collecting.drop(transitions);
     dropped += transitions.size();
     if (!overflowing) {
       overflowing = true;
@@ -78,9 +81,9 @@ final class Writer implements AutoCloseable {
     later(pause, () -> runChore(pause, chore));
   }
 
-  /** The newest entry that a crash can no longer take back. */
-  long durableId() {
-    return durableId;
+  /** What is recorded from now on is not released before this completes. */
+  synchronized void holdUntil(CompletableFuture<Void> shown) {
+    holds = CompletableFuture.allOf(holds, shown);
   }
 
   synchronized long dropped() {
@@ -152,12 +155,13 @@ final class Writer implements AutoCloseable {
       return false;
     }
     unwritten = null;
-    durableId = Math.max(durableId, batch.lastId());
+    log.written(batch.lastId(), holdsOnUnwritten);
     batch.succeed();
     return true;
   }
 
   private synchronized Batch take() {
+    holdsOnUnwritten = holds;
     Batch taken = collecting;
     collecting = new Batch();
     return taken;

@@ -1,6 +1,7 @@
 package dev.afterack.server.http;
 
 import dev.afterack.server.fleet.FleetView;
+import dev.afterack.server.history.HistoryLog;
 import dev.afterack.server.history.HistoryPage;
 import dev.afterack.server.history.HistoryQuery;
 import java.time.Duration;
@@ -19,6 +20,8 @@ public interface Backend {
   void pollSoon(Set<String> proxyIds);
 
   HistoryPage history(HistoryQuery query);
+
+  HistoryLog log();
 
   /** The Prometheus text. */
   String metrics();

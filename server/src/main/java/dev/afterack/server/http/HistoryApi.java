@@ -32,7 +32,7 @@ record HistoryApi(Backend backend) {
   }
 
   @SuppressWarnings("NullAway") // It misses the @Nullable on the nested type of the kind.
-  private static HistoryQuery parse(Query query) {
+  static HistoryQuery parse(Query query) {
     if (query.has("resource") && query.has("type")) {
       throw HttpProblem.badRequest("type: given beside resource (expected: one of the two)");
     }
@@ -66,7 +66,7 @@ record HistoryApi(Backend backend) {
     }
   }
 
-  private static JsonNode entry(HistoryEntry entry) {
+  static JsonNode entry(HistoryEntry entry) {
     Transition change = entry.transition();
     ObjectNode json =
         Json.object()

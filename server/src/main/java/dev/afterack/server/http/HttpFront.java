@@ -21,8 +21,10 @@ public final class HttpFront implements AutoCloseable {
 
   private final HttpServer server;
   private final GateWaits waits;
+  private final EventsApi events;
 
-  private HttpFront(HttpServer server, GateWaits waits) {
+  private HttpFront(HttpServer server, GateWaits waits, EventsApi events) {
+    this.events = events;
     this.server = server;
     this.waits = waits;
   }
@@ -33,7 +35,14 @@ public final class HttpFront implements AutoCloseable {
    * @throws BadInputException if the address cannot be bound
    */
   public static HttpFront listen(Vertx vertx, ListenAddress address, Auth auth, Backend backend) {
+    return listen(vertx, address, auth, backend, EventsApi.HEARTBEAT);
+  }
+
+  static HttpFront listen(
+      Vertx vertx, ListenAddress address, Auth auth, Backend backend, Duration heartbeat) {
     GateWaits waits = new GateWaits(backend);
+    EventsApi events = new EventsApi(backend.log(), heartbeat);
+    Routes routes = Routes.create(vertx, backend, new Access(auth, address.host()), waits, events);
     HttpServerOptions options =
         new HttpServerOptions()
             .setCompressionSupported(true)
@@ -46,7 +55,7 @@ public final class HttpFront implements AutoCloseable {
         vertx
             .createHttpServer(options)
             .invalidRequestHandler(HttpFront::refuse)
-            .requestHandler(Routes.create(vertx, backend, new Access(auth, address.host()), waits));
+            .requestHandler(routes.router());
     try {
       server
           .listen(address.port(), address.ip().getHostAddress())
@@ -55,6 +64,7 @@ public final class HttpFront implements AutoCloseable {
           .join();
     } catch (CompletionException e) {
       waits.close();
+      events.close();
       throw new BadInputException(
           "cannot listen on "
               + address
@@ -62,17 +72,18 @@ public final class HttpFront implements AutoCloseable {
               + (e.getCause() == null ? e : e.getCause()).getMessage()
               + " (expected: a free port on this machine; choose one with --listen)");
     }
-    return new HttpFront(server, waits);
+    return new HttpFront(server, waits, events);
   }
 
   public int port() {
     return server.actualPort();
   }
 
-  /** Answers those who wait, and gives the requests in flight a moment to end. */
+  /** Answers those who wait, ends the streams, and gives the requests in flight a moment to end. */
   @Override
   public void close() {
     waits.close();
+    events.close();
     server.shutdown(2, TimeUnit.SECONDS).otherwiseEmpty().await();
   }
 

@@ -42,7 +42,8 @@ final class Routes {
     this.workers = vertx.createSharedWorkerExecutor("afterack-api", 2);
   }
 
-  static Router create(Vertx vertx, Backend backend, Access access, GateWaits waits) {
+  static Routes create(
+      Vertx vertx, Backend backend, Access access, GateWaits waits, EventsApi events) {
     Routes routes = new Routes(vertx, backend);
     // Neither a long list nor a slow database may hold up a readiness probe.
     WorkerExecutor gateWorkers = vertx.createSharedWorkerExecutor("afterack-gate", 2);
@@ -66,9 +67,14 @@ final class Routes {
         "/metrics",
         (context, path) -> reply(context, routes.workers, Metrics.CONTENT_TYPE, backend::metrics));
     routes.addApi(storeWorkers);
+    routes.on("/api/v1/events", (context, path) -> events.stream(context));
     routes.always(Routes::refuseUnknown);
     routes.router.route().useNormalizedPath(false).failureHandler(Routes::explain);
-    return routes.router;
+    return routes;
+  }
+
+  Router router() {
+    return router;
   }
 
   private void addApi(WorkerExecutor storeWorkers) {

@@ -19,6 +19,7 @@ import dev.afterack.model.evidence.PollFailure;
 import dev.afterack.model.evidence.ServerState;
 import dev.afterack.model.evidence.Stats;
 import dev.afterack.server.history.StoredProxy;
+import io.envoyproxy.controlplane.cache.Watch;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -42,6 +43,7 @@ final class Rig implements Pollers, Journal {
   final List<String> earlyPolls = new ArrayList<>();
   final List<String> history = new ArrayList<>();
   final List<String> closed = new ArrayList<>();
+  final List<CompletableFuture<Void>> holds = new ArrayList<>();
   final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   CompletableFuture<Void> durable = CompletableFuture.completedFuture(null);
   Tracker.Assessor assessor = HealthModel::assess;
@@ -166,6 +168,11 @@ final class Rig implements Pollers, Journal {
       stored.put(sourceKey, new StoredProxy(proxyId, changed));
     }
     return durable;
+  }
+
+  @Override
+  public void holdUntil(CompletableFuture<Void> shown) {
+    holds.add(shown);
   }
 
   @Override

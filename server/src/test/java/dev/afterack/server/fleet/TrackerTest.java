@@ -45,6 +45,25 @@ class TrackerTest {
   }
 
   @Test
+  void eventsAreHeldUntilTheViewReflectsThem() {
+    rig.start(List.of(A));
+    rig.answers(A, "old");
+    rig.holds.clear();
+
+    rig.durable = new CompletableFuture<>();
+    rig.answers(A, "new");
+    CompletableFuture<List<String>> seenOnRelease =
+        CompletableFuture.anyOf(rig.holds.toArray(CompletableFuture[]::new))
+            .thenApply(done -> rig.ids());
+    rig.durable.complete(null);
+    rig.drain();
+    assertThat(seenOnRelease).isCompletedWithValue(List.of("new"));
+
+    rig.tracker.setTargets(List.of());
+    assertThat(rig.holds).hasSize(2).allMatch(CompletableFuture::isDone);
+  }
+
+  @Test
   void targetsThatShareANodeIdAreToldApartWhileTheyDo() {
     rig.start(List.of(A, B));
     rig.answers(A, "edge");

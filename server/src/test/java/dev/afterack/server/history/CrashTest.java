@@ -53,7 +53,7 @@ class CrashTest {
         HistoryPage page = store.history(HistoryQuery.newest(1));
         assertThat(page.total())
             .isGreaterThanOrEqualTo(acknowledged)
-            .isEqualTo(page.items().get(0).id());
+            .isEqualTo(page.items().get(0).id() - store.log().origin());
         assertThat(store.load().get("a").keepsake())
             .as("the keepsake of the same transaction")
             .isEqualTo(noting("" + page.total()));

@@ -10,6 +10,7 @@ import static dev.afterack.server.history.Examples.written;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.afterack.model.Transition;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -85,7 +86,17 @@ class OutageTest {
     FaultyDisk.FULL.set(false);
     eventually(() -> assertThat(writes).allMatch(CompletableFuture::isDone));
     eventually(() -> assertThat(store.load().get("a").keepsake()).isEqualTo(noting("n49")));
-    assertThat(names(store)).hasSize(51 - (int) dropped);
+    List<Transition> gaps =
+        store.history(HistoryQuery.newest(100)).items().stream()
+            .map(HistoryEntry::transition)
+            .filter(t -> t.kind() == Transition.Kind.GAP)
+            .toList();
+    assertThat(names(store)).hasSize(51 - (int) dropped + gaps.size());
+    assertThat(
+            gaps.stream()
+                .mapToLong(gap -> Long.parseLong(gap.message().replaceAll("\\D", "")))
+                .sum())
+        .isEqualTo(dropped);
   }
 
   @Test

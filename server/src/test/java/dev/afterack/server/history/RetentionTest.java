@@ -48,7 +48,8 @@ class RetentionTest {
     }
     try (Store store = open()) {
       written(store.record("a", "edge", null, List.of(change("next", clock.instant()))));
-      assertThat(store.history(HistoryQuery.newest(1)).items().get(0).id()).isEqualTo(352);
+      assertThat(store.history(HistoryQuery.newest(1)).items().get(0).id())
+          .isEqualTo(store.log().origin() + 352);
     }
   }
 

@@ -98,7 +98,8 @@ class StoreTest {
                 store
                     .history(new HistoryQuery(text, null, text, null, null, null, null, 5, null))
                     .items())
-            .containsExactly(new HistoryEntry(texts.indexOf(text) + 1, text, transition));
+            .containsExactly(
+                new HistoryEntry(store.log().origin() + texts.indexOf(text) + 1, text, transition));
       }
       assertThat(store.load())
           .isEqualTo(
@@ -123,7 +124,10 @@ class StoreTest {
       written(store.record("a", "edge-1", null, List.of(change("shop", NOW), raised)));
       written(store.record("b", "edge-2", null, List.of(change("cart", NOW.plusSeconds(20)))));
       Function<HistoryQuery, List<Long>> ids =
-          query -> store.history(query).items().stream().map(HistoryEntry::id).toList();
+          query ->
+              store.history(query).items().stream()
+                  .map(entry -> entry.id() - store.log().origin())
+                  .toList();
 
       assertThat(ids.apply(new HistoryQuery("edge-1", null, null, null, null, null, null, 9, null)))
           .containsExactly(2L, 1L);
@@ -167,9 +171,10 @@ class StoreTest {
           store.history(
               new HistoryQuery(null, null, null, null, null, null, null, 2, first.next()));
 
-      assertThat(first.items()).extracting(HistoryEntry::id).containsExactly(4L, 3L);
+      long origin = store.log().origin();
+      assertThat(first.items()).extracting(entry -> entry.id() - origin).containsExactly(4L, 3L);
       assertThat(first.total()).isEqualTo(4);
-      assertThat(second.items()).extracting(HistoryEntry::id).containsExactly(2L, 1L);
+      assertThat(second.items()).extracting(entry -> entry.id() - origin).containsExactly(2L, 1L);
       assertThat(second.total()).isEqualTo(5);
       assertThat(second.next()).isNull();
     }

@@ -8,6 +8,7 @@ import dev.afterack.server.config.ListenAddress;
 import dev.afterack.server.fleet.FleetView;
 import dev.afterack.server.fleet.Watched;
 import dev.afterack.server.history.HistoryEntry;
+import dev.afterack.server.history.HistoryLog;
 import dev.afterack.server.history.HistoryPage;
 import dev.afterack.server.history.HistoryQuery;
 import io.vertx.core.Vertx;
@@ -47,10 +48,16 @@ final class FakeService implements Backend, AutoCloseable {
 
   private final FleetView view = new FleetView();
   private final Vertx vertx = Runtimes.vertx();
+  private final HistoryLog log;
   private final HttpFront front;
 
   FakeService(Auth auth) {
-    front = HttpFront.listen(vertx, ListenAddress.parse("127.0.0.1:0"), auth, this);
+    this(auth, new CountingLog(0), EventsApi.HEARTBEAT);
+  }
+
+  FakeService(Auth auth, HistoryLog log, Duration heartbeat) {
+    this.log = log;
+    front = HttpFront.listen(vertx, ListenAddress.parse("127.0.0.1:0"), auth, this, heartbeat);
   }
 
   void show(Watched... proxies) {
@@ -130,6 +137,11 @@ final class FakeService implements Backend, AutoCloseable {
   public HistoryPage history(HistoryQuery query) {
     historyQuery = query;
     return new HistoryPage(history, history.size(), null);
+  }
+
+  @Override
+  public HistoryLog log() {
+    return log;
   }
 
   @Override
