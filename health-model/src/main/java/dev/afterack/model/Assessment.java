@@ -5,6 +5,7 @@ import dev.afterack.model.evidence.EnvoyProcess;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  *     its secret; outside SDS, by its path, or else by its listener's or cluster's type and name
  * @param upstreams by the name of each active cluster
  * @param wantsAnotherLook whether a fault or proof awaits a second read, so an early poll pays
+ * @param doubted what is involved in a fault that awaits its second read
+ * @param intended what the control plane means it to have, or it asks for; null if not known
  */
 public record Assessment(
     Verdict verdict,
@@ -39,7 +42,48 @@ public record Assessment(
     Map<String, Certificate> certificates,
     Map<String, Upstream> upstreams,
     Readiness readiness,
-    boolean wantsAnotherLook) {
+    boolean wantsAnotherLook,
+    Set<ResourceKey> doubted,
+    @Nullable Set<ResourceKey> intended) {
+
+  /** With nothing in doubt, and no intent. */
+  public Assessment(
+      Verdict verdict,
+      String reason,
+      Sync sync,
+      @Nullable Instant adminReadAt,
+      @Nullable Instant csdsReadAt,
+      Instant freshUntil,
+      @Nullable EnvoyProcess process,
+      @Nullable String notLive,
+      List<Finding> findings,
+      SortedMap<ResourceKey, ResourceStatus> resources,
+      SortedMap<ResourceKey, String> awaited,
+      List<BlindSpot> visibility,
+      Map<String, Certificate> certificates,
+      Map<String, Upstream> upstreams,
+      Readiness readiness,
+      boolean wantsAnotherLook) {
+    this(
+        verdict,
+        reason,
+        sync,
+        adminReadAt,
+        csdsReadAt,
+        freshUntil,
+        process,
+        notLive,
+        findings,
+        resources,
+        awaited,
+        visibility,
+        certificates,
+        upstreams,
+        readiness,
+        wantsAnotherLook,
+        Set.of(),
+        null);
+  }
 
   /** When the evidence behind the verdict was read: the proxy's own, where there is any. */
   public @Nullable Instant evidenceAt() {

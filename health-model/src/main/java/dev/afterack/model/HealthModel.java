@@ -44,7 +44,7 @@ public final class HealthModel {
     return ProbePlan.of(
             new Scene(
                 evidence, null, new Notes(Map.of()), policy, Assessor.STAT_FILTER, read.readAt()))
-        .probes();
+        .all();
   }
 
   /** In place of {@link #statFilter} while probing. */

@@ -25,7 +25,36 @@ public record ResourceStatus(
     @Nullable Content intended,
     Instant since,
     List<ResourceKey> references,
-    List<ResourceKey> needs) {
+    List<ResourceKey> needs,
+    Provenance provenance) {
+
+  /** With nothing known of its past. */
+  public ResourceStatus(
+      ResourceKey key,
+      ResourceState state,
+      boolean serving,
+      String reason,
+      @Nullable String version,
+      @Nullable String intendedVersion,
+      @Nullable Content live,
+      @Nullable Content intended,
+      Instant since,
+      List<ResourceKey> references,
+      List<ResourceKey> needs) {
+    this(
+        key,
+        state,
+        serving,
+        reason,
+        version,
+        intendedVersion,
+        live,
+        intended,
+        since,
+        references,
+        needs,
+        Provenance.NONE);
+  }
 
   public @Nullable String digest() {
     return live == null ? null : live.digest();

@@ -46,8 +46,29 @@ final class ChainChoice {
   List<String> serverNames() {
     return Stream.concat(
             chainsByName.keySet().stream().filter(name -> !name.isEmpty()), Stream.of(""))
-        .map(name -> name.startsWith("*") ? WILDCARD_LABEL + name.substring(1) : name)
+        .map(ChainChoice::example)
         .toList();
+  }
+
+  /** A name that a pattern matches. */
+  static String example(String pattern) {
+    return pattern.startsWith("*") ? WILDCARD_LABEL + pattern.substring(1) : pattern;
+  }
+
+  /** A certificate's other names are URIs and addresses, which no client sends. */
+  static boolean isHostName(String name) {
+    return name.matches("[\\w.-]*[A-Za-z][\\w.-]*");
+  }
+
+  /** The chains that a TLS client may get, depending on the protocols that it offers. */
+  List<Value> candidatesFor(String serverName) {
+    List<Value> named = chainsNaming(serverName);
+    List<Value> exact = withTransport(named, "tls");
+    List<Value> chains = exact.isEmpty() ? withTransport(named, "") : exact;
+    boolean takesAll =
+        chains.stream()
+            .anyMatch(chain -> !chain.get("filter_chain_match").has("application_protocols"));
+    return takesAll ? chains : Stream.concat(chains.stream(), Stream.of(fallback)).toList();
   }
 
   /** For a client that offers no application protocol; absent if its connection would be closed. */

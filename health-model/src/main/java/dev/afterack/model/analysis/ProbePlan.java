@@ -18,7 +18,10 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -42,6 +45,14 @@ public final class ProbePlan {
    */
   private record Way(String serverName, Value tls) {}
 
+  /**
+   * A handshake that is to settle what the admin API cannot, so that no outcome is a fault.
+   *
+   * @param context the {@code common_tls_context} that it leads to
+   */
+  record Trial(Probe probe, Value context) {}
+
+  private final List<Trial> trials = new ArrayList<>();
   private final List<Probe> probes = new ArrayList<>();
   private final List<ResourceKey> leftAlone = new ArrayList<>();
 
@@ -70,6 +81,16 @@ public final class ProbePlan {
     }
   }
 
+  /** Every connection to make. */
+  public List<Probe> all() {
+    return Stream.concat(trials.stream().map(Trial::probe), probes.stream()).distinct().toList();
+  }
+
+  List<Trial> trials() {
+    return trials;
+  }
+
+  /** Those whose outcome is known beforehand. */
   public List<Probe> probes() {
     return Collections.unmodifiableList(probes);
   }
@@ -85,7 +106,8 @@ public final class ProbePlan {
     return ARRIVALS.stream().mapToLong(stat -> stats.value(prefix + stat)).sum();
   }
 
-  private static String statPrefix(Value listener) {
+  /** Of a listener's connection stats, up to {@code cx_}. */
+  public static String statPrefix(Value listener) {
     Value socket = listener.at("address", "socket_address");
     String ip = socket.get("address").text();
     String address =
@@ -110,19 +132,77 @@ public final class ProbePlan {
     }
     for (Way way : ways) {
       List<HeldCertificate> held = leaves.getOrDefault(way.tls, List.of());
-      if (way.tls.isPresent()
-          && (held.isEmpty() || !held.stream().allMatch(each -> isSure(scene, each)))) {
-        continue;
-      }
-      probes.add(
+      Probe probe =
           new Probe(
               key.name(),
               socket.get("address").text(),
               (int) socket.get("port_value").numberOr(0),
               way.serverName,
               held.stream().flatMap(each -> versions(scene, each)).distinct().toList(),
-              scene.admin().process().startedAt() + " " + listener.digest()));
+              scene.admin().process().startedAt() + " " + listener.digest());
+      boolean sure = held.stream().allMatch(each -> isSure(scene, each));
+      if (!way.tls.isPresent() || (sure && !held.isEmpty())) {
+        probes.add(probe);
+      }
+      boolean open =
+          held.stream().anyMatch(each -> each.secret() != null && (held.size() > 1 || !sure));
+      if (open && probe.isHandshake() && held.stream().noneMatch(each -> isAtFault(scene, each))) {
+        addTrials(probe, way, listener);
+      }
     }
+  }
+
+  /** Among several certificates, Envoy picks by the name and the keys that the client can use. */
+  private void addTrials(Probe probe, Way way, Content listener) {
+    trials.add(new Trial(probe, way.tls));
+    if (probe.certificates().size() < 2) {
+      return;
+    }
+    ChainChoice choice = new ChainChoice(listener.tree());
+    boolean seesTls = seesTls(listener.tree());
+    Predicate<String> leadsHere =
+        name ->
+            !seesTls
+                || choice
+                    .chainFor(name, "tls")
+                    .at("transport_socket", "typed_config", "common_tls_context")
+                    .equals(way.tls);
+    probe.certificates().stream()
+        .map(
+            leaf ->
+                leaf.names().stream()
+                    .map(ChainChoice::example)
+                    .filter(ChainChoice::isHostName)
+                    .filter(leadsHere)
+                    .findFirst()
+                    .orElse(way.serverName))
+        .collect(Collectors.groupingBy(name -> name, TreeMap::new, Collectors.counting()))
+        .forEach(
+            (name, holders) -> {
+              for (boolean rsaOnly : holders > 1 ? List.of(false, true) : List.of(false)) {
+                trials.add(
+                    new Trial(
+                        new Probe(
+                            probe.listener(),
+                            probe.address(),
+                            probe.port(),
+                            name,
+                            probe.certificates(),
+                            probe.inputs(),
+                            rsaOnly),
+                        way.tls));
+              }
+            });
+  }
+
+  private static boolean isAtFault(Scene scene, HeldCertificate held) {
+    SecretLoad load = held.secret() == null ? null : SecretLoads.of(scene).get(held.secret());
+    return load != null && load.isFault();
+  }
+
+  private static boolean seesTls(Value listener) {
+    return listener.get("listener_filters").items().stream()
+        .anyMatch(filter -> is(filter, "TlsInspector"));
   }
 
   /** A secret that is not loaded is another rule's finding. */
@@ -149,7 +229,7 @@ public final class ProbePlan {
         || filters.stream().anyMatch(filter -> filter.has("filter_disabled"))) {
       return List.of();
     }
-    boolean seesTls = filters.stream().anyMatch(filter -> is(filter, "TlsInspector"));
+    boolean seesTls = seesTls(listener);
     ChainChoice choice = new ChainChoice(listener);
     Set<Value> reached = Collections.newSetFromMap(new IdentityHashMap<>());
     List<Way> ways = new ArrayList<>();

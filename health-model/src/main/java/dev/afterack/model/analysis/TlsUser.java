@@ -84,6 +84,11 @@ public record TlsUser(
     return fromSecret.isPresent() ? fromSecret : validationIn(place.value()).get(field);
   }
 
+  /** Whether each handshake picks its certificate from several. */
+  boolean hasChoice() {
+    return leaves.size() > 1 || place.value().has("custom_tls_certificate_selector");
+  }
+
   /** Whether it lets in a peer that fails verification. */
   public boolean acceptsUntrusted(Graph graph) {
     return validation(graph, "trust_chain_verification").text().equals("ACCEPT_UNTRUSTED");

@@ -124,6 +124,10 @@ public final class Claim {
     return this;
   }
 
+  public List<ResourceKey> related() {
+    return List.copyOf(related);
+  }
+
   public Problem problem() {
     return problem;
   }

@@ -38,6 +38,7 @@ public final class Assessor {
           Stream.of(
                   Rules.ALL.stream().flatMap(rule -> rule.stats().stream()),
                   Syncs.STATS.stream(),
+                  Provenances.STATS.stream(),
                   StoppedListeners.STATS.stream())
               .flatMap(patterns -> patterns)
               .distinct()
@@ -85,7 +86,8 @@ public final class Assessor {
     Ruling ruling = new Ruling(scene, report, sightings, memory, restarted, unknown != null);
     SortedMap<ResourceKey, ResourceStatus> resources =
         unknown == null
-            ? new States(scene, report, ruling, memory).resolve()
+            ? new States(scene, report, ruling, memory, new Provenances(scene, !restarted))
+                .resolve()
             : States.withoutEvidence(memory.assessment(), unknown, now);
     ReadinessLatch latch =
         new ReadinessLatch(scene, restarted ? Map.of() : memory.keepsake().notes());
@@ -95,6 +97,7 @@ public final class Assessor {
             ? new Verdicts.Judged(Verdict.UNKNOWN, unknown)
             : Verdicts.judge(scene, ruling, resources.values(), false);
     Intent intent = evidence.csds().latest();
+    Intent fresh = scene.intent();
     Assessment assessment =
         new Assessment(
             judged.verdict(),
@@ -112,7 +115,9 @@ public final class Assessor {
             unknown == null ? HeldCertificates.byName(scene) : Map.of(),
             unknown == null ? Upstreams.of(scene) : Map.of(),
             readiness,
-            sightings.wantsAnotherLook());
+            sightings.wantsAnotherLook(),
+            ruling.doubted(),
+            fresh == null ? null : fresh.resources().keySet());
     return remember(assessment, ruling, latch);
   }
 

@@ -20,8 +20,10 @@ import dev.afterack.model.evidence.PollFailure;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -42,6 +44,7 @@ final class Ruling {
   private final Map<String, String> notes = new HashMap<>();
   private final List<Mark> marks;
   private final SortedMap<ResourceKey, String> awaited;
+  private final Set<ResourceKey> doubted = new HashSet<>();
   private final boolean sameProcess;
 
   Ruling(
@@ -120,6 +123,10 @@ final class Ruling {
     Claim.Grace grace = claim.grace();
     String reason = grace != null ? grace.reason() : "Checking again: " + claim.message();
     claim.marks().forEach(mark -> marks.add(new Mark(mark.key(), ResourceState.PENDING, reason)));
+    if (grace == null && claim.severity() != Severity.INFO) {
+      doubted.add(claim.problem().resource());
+      doubted.addAll(claim.related());
+    }
     if (grace == null && claim.severity() == Severity.ERROR) {
       awaited.putIfAbsent(claim.problem().resource(), reason);
     }
@@ -186,6 +193,10 @@ final class Ruling {
 
   SortedMap<ResourceKey, String> awaited() {
     return awaited;
+  }
+
+  Set<ResourceKey> doubted() {
+    return Set.copyOf(doubted);
   }
 
   void writeNotes(Map<String, String> kept) {

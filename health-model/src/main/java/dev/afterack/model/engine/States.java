@@ -8,6 +8,7 @@ import dev.afterack.model.ResourceState;
 import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.Verdict;
+import dev.afterack.model.analysis.Deliveries;
 import dev.afterack.model.analysis.Subscriptions;
 import dev.afterack.model.check.Mark;
 import dev.afterack.model.check.Report;
@@ -41,9 +42,11 @@ final class States {
   private final Graph graph;
   private final Report report;
   private final Memory memory;
+  private final Provenances provenances;
   private final Map<ResourceKey, Mark> marks = new HashMap<>();
 
-  States(Scene scene, Report report, Ruling ruling, Memory memory) {
+  States(Scene scene, Report report, Ruling ruling, Memory memory, Provenances provenances) {
+    this.provenances = provenances;
     this.scene = scene;
     this.graph = scene.graph();
     this.report = report;
@@ -81,7 +84,8 @@ final class States {
                     was.intended(),
                     now,
                     was.references(),
-                    was.needs()));
+                    was.needs(),
+                    was.provenance()));
     return Collections.unmodifiableSortedMap(resources);
   }
 
@@ -133,7 +137,8 @@ final class States {
             intended == null ? null : intended.content(),
             since(key, mark.state(), shown),
             targets(edges, edge -> true),
-            targets(edges, this::isNeeded));
+            targets(edges, this::isNeeded),
+            provenances.of(key, shown, before(key)));
     ResourceStatus before = before(key);
     return before != null && before.equals(status) ? before : status;
   }
@@ -167,6 +172,9 @@ final class States {
     }
     if (scene.isStarting()) {
       return new Mark(key, ResourceState.PENDING, "Envoy is still starting.");
+    }
+    if (!graph.isInUse(key) && !Deliveries.warmingUsers(scene, key).isEmpty()) {
+      return new Mark(key, ResourceState.PENDING, "Only what is still warming refers to it.");
     }
     if (!graph.isInUse(key) && graph.knows(ResourceType.LISTENER)) {
       return new Mark(

@@ -12,6 +12,7 @@ import java.util.List;
  * @param serverName empty to send none
  * @param certificates those that the handshake may get; empty for a plain TCP connection
  * @param inputs names the process and the listener's contents
+ * @param rsaOnly whether to behave as an old client, which a chain with two kinds of key gives RSA
  */
 public record Probe(
     String listener,
@@ -19,7 +20,19 @@ public record Probe(
     int port,
     String serverName,
     List<Certificate> certificates,
-    String inputs) {
+    String inputs,
+    boolean rsaOnly) {
+
+  /** As a current client. */
+  public Probe(
+      String listener,
+      String address,
+      int port,
+      String serverName,
+      List<Certificate> certificates,
+      String inputs) {
+    this(listener, address, port, serverName, certificates, inputs, false);
+  }
 
   public boolean isHandshake() {
     return !certificates.isEmpty();

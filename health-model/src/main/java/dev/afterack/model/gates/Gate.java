@@ -3,7 +3,6 @@ package dev.afterack.model.gates;
 import dev.afterack.model.Assessment;
 import dev.afterack.model.Durations;
 import dev.afterack.model.Proxy;
-import dev.afterack.model.ResourceKey;
 import dev.afterack.model.Selector;
 import dev.afterack.model.Verdict;
 import dev.afterack.model.gates.Question.Reply;
@@ -21,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A question about some proxies, parsed from a gate's name and parameters. */
 public final class Gate {
-  public static final List<String> NAMES = List.of("traffic", "readiness");
+  public static final List<String> NAMES =
+      List.of("traffic", "effective", "certificate", "readiness");
 
   private static final String CLUSTER = "cluster";
   private static final Pattern PERCENT = Pattern.compile("(\\d{1,3}(?:\\.\\d{1,4})?)%");
@@ -50,6 +50,8 @@ public final class Gate {
     question =
         switch (name) {
           case "traffic" -> new TrafficQuestion(parameters);
+          case "effective" -> new EffectiveQuestion(parameters);
+          case "certificate" -> new CertificateQuestion(parameters);
           case "readiness" -> new ReadinessQuestion(parameters);
           default ->
               throw new IllegalArgumentException(
@@ -118,14 +120,18 @@ public final class Gate {
   public GateAnswer decide(Collection<Proxy> fleet, Instant now, @Nullable Instant readsSince) {
     Function<Assessment, Reply> ask = question.prepare(fleet, now);
     Tally tally = new Tally(minPercent, expect);
+    Concern concern =
+        new Concern(proxyId != null || selector != null ? List.of() : question.resources(), fleet);
     for (Proxy proxy : fleet) {
       if (!asks(proxy)) {
         continue;
       }
       Assessment assessment = proxy.assessment();
       Reply doubt = doubt(assessment, now, readsSince);
-      // Without current evidence, nobody knows whether the resource concerns this proxy.
-      if (doubt != null || isConcerned(assessment)) {
+      // One that is about to be read may have just been sent the resource.
+      if (doubt == null
+          ? concern.includes(assessment)
+          : doubt.status() == GateStatus.PENDING || concern.mayInclude(assessment)) {
         tally.add(
             proxy.id(), doubt != null ? doubt : ask.apply(assessment), assessment.evidenceAt());
       }
@@ -158,13 +164,5 @@ public final class Gate {
     }
     Duration freshness = Duration.between(admin, assessment.freshUntil());
     return !admin.isBefore(time) && (!csds.isBefore(time) || now.isAfter(csds.plus(freshness)));
-  }
-
-  private boolean isConcerned(Assessment assessment) {
-    List<ResourceKey> named = question.resources();
-    return proxyId != null
-        || selector != null
-        || named.isEmpty()
-        || named.stream().anyMatch(key -> assessment.resources().containsKey(key));
   }
 }

@@ -12,6 +12,7 @@ import java.util.function.Function;
 final class Parameters {
   private final Map<String, List<String>> given;
   private final Set<String> known = new TreeSet<>();
+  private final List<String> lacking = new ArrayList<>();
 
   Parameters(Map<String, List<String>> given) {
     this.given = given;
@@ -42,6 +43,19 @@ final class Parameters {
     return values.stream().findFirst();
   }
 
+  /** While it lacks, the stand-in is returned, so that a misspelt name is reported first. */
+  <T> T required(String name, String expected, Function<String, T> parser, T standIn) {
+    Optional<T> value = one(name, parser);
+    if (value.isEmpty()) {
+      lacks(name + " (expected: " + expected + ")");
+    }
+    return value.orElse(standIn);
+  }
+
+  void lacks(String what) {
+    lacking.add(what);
+  }
+
   boolean flag(String name, boolean fallback) {
     return one(name, Parameters::parseFlag).orElse(fallback);
   }
@@ -60,6 +74,9 @@ final class Parameters {
         throw new IllegalArgumentException(
             name + ": unknown parameter (expected: one of " + String.join(", ", known) + ")");
       }
+    }
+    if (!lacking.isEmpty()) {
+      throw new IllegalArgumentException("not given: " + lacking.get(0));
     }
   }
 }

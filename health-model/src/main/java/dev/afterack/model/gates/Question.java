@@ -3,6 +3,10 @@ package dev.afterack.model.gates;
 import dev.afterack.model.Assessment;
 import dev.afterack.model.Proxy;
 import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceState;
+import dev.afterack.model.ResourceStatus;
+import dev.afterack.model.Verdict;
+import dev.afterack.model.check.Sentences;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -18,6 +22,55 @@ interface Question {
 
     static Reply of(GateStatus status, String reason) {
       return new Reply(status, reason, null);
+    }
+
+    /** Null if the resource is effective. */
+    static @Nullable Reply unlessEffective(ResourceKey key, @Nullable ResourceStatus status) {
+      String name = Sentences.capitalized(key.described());
+      if (status == null) {
+        return of(GateStatus.PENDING, name + " is not on this proxy.");
+      }
+      ResourceState state = status.state();
+      if (state == ResourceState.EFFECTIVE) {
+        return null;
+      }
+      boolean namesItself = status.reason().startsWith(name);
+      return of(
+          state.isFault()
+              ? GateStatus.FAIL
+              : state == ResourceState.PENDING ? GateStatus.PENDING : GateStatus.UNKNOWN,
+          namesItself ? status.reason() : name + " is " + state.word() + ". " + status.reason());
+    }
+
+    /** Null if Envoy is taking traffic. */
+    static @Nullable Reply unlessLive(Assessment assessment) {
+      String why = assessment.notLive();
+      if (why == null) {
+        return null;
+      }
+      if (assessment.readiness().down() != null) {
+        return of(GateStatus.FAIL, why);
+      }
+      return of(
+          assessment.verdict() == Verdict.CONVERGING ? GateStatus.PENDING : GateStatus.UNKNOWN,
+          why);
+    }
+
+    /** Null unless a fault that may involve the resource awaits its second read. */
+    static @Nullable Reply whileInDoubt(Assessment assessment, ResourceKey key) {
+      return assessment.doubted().contains(key)
+          ? of(
+              GateStatus.PENDING, "A fault that involves " + key.described() + " is being checked.")
+          : null;
+    }
+
+    Reply with(String more) {
+      return more.isEmpty() ? this : new Reply(status, reason + " " + more, passesAt);
+    }
+
+    /** What is wrong with the contents before is no reason to give up on the next. */
+    Reply aboutOtherContents() {
+      return of(GateStatus.PENDING, "The wanted contents have not arrived. " + reason);
     }
   }
 

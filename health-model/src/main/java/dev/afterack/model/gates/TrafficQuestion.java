@@ -6,13 +6,11 @@ import dev.afterack.model.FindingCode;
 import dev.afterack.model.Problem;
 import dev.afterack.model.Proxy;
 import dev.afterack.model.ResourceKey;
-import dev.afterack.model.ResourceState;
 import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.Selector;
 import dev.afterack.model.Severity;
 import dev.afterack.model.Upstream;
-import dev.afterack.model.Verdict;
 import dev.afterack.model.check.Sentences;
 import dev.afterack.model.graph.Graph;
 import java.time.Instant;
@@ -21,6 +19,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -82,7 +81,7 @@ final class TrafficQuestion implements Question {
       }
       excused.add(finding.resource());
     }
-    Reply notLive = notLive(assessment);
+    Reply notLive = Reply.unlessLive(assessment);
     if (notLive != null) {
       return notLive;
     }
@@ -104,19 +103,9 @@ final class TrafficQuestion implements Question {
 
   private Reply ask(Assessment assessment, ResourceKey key) {
     String name = Sentences.capitalized(key.described());
-    ResourceStatus status = assessment.resources().get(key);
-    if (status == null) {
-      return Reply.of(GateStatus.PENDING, name + " is not on this proxy.");
-    }
-    if (status.state() != ResourceState.EFFECTIVE) {
-      GateStatus verdict =
-          status.state().isFault()
-              ? GateStatus.FAIL
-              : status.state() == ResourceState.PENDING ? GateStatus.PENDING : GateStatus.UNKNOWN;
-      return Reply.of(verdict, name + " is " + status.state().word() + ". " + status.reason());
-    }
-    if (key.type() != ResourceType.CLUSTER) {
-      return Reply.PASS;
+    Reply state = Reply.unlessEffective(key, assessment.resources().get(key));
+    if (state != null || key.type() != ResourceType.CLUSTER) {
+      return Objects.requireNonNullElse(state, Reply.PASS);
     }
     return switch (assessment.upstreams().getOrDefault(key.name(), Upstream.UNKNOWN)) {
       case HEALTHY, ON_DEMAND -> Reply.PASS;
@@ -148,17 +137,5 @@ final class TrafficQuestion implements Question {
     }
     return finding.resource().equals(ResourceKey.PROXY)
         && (finding.related().isEmpty() || finding.related().stream().anyMatch(scope::contains));
-  }
-
-  private static @Nullable Reply notLive(Assessment assessment) {
-    String why = assessment.notLive();
-    if (why == null) {
-      return null;
-    }
-    if (assessment.readiness().down() != null) {
-      return Reply.of(GateStatus.FAIL, why);
-    }
-    return Reply.of(
-        assessment.verdict() == Verdict.CONVERGING ? GateStatus.PENDING : GateStatus.UNKNOWN, why);
   }
 }

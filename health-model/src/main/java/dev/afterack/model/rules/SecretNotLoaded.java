@@ -4,6 +4,7 @@ import dev.afterack.model.FindingCode;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceState;
 import dev.afterack.model.ResourceType;
+import dev.afterack.model.analysis.Handshakes;
 import dev.afterack.model.analysis.SecretBlame;
 import dev.afterack.model.analysis.SecretLoad;
 import dev.afterack.model.analysis.SecretLoad.Result;
@@ -39,7 +40,7 @@ final class SecretNotLoaded implements Rule {
   @Override
   public void check(Scene scene, Report report) {
     SecretLoads loads = SecretLoads.of(scene);
-    loads.all().forEach(load -> describe(loads, load, report));
+    loads.all().forEach(load -> describe(scene, load, report));
     SecretBlame blame = SecretBlame.of(scene);
     List<Claim> causes = new ArrayList<>();
     for (ResourceKey key : blame.culprits().keySet()) {
@@ -74,13 +75,22 @@ final class SecretNotLoaded implements Rule {
     skipped.forEach(key -> reportSkipped(scene, report, key, causes));
   }
 
-  private static void describe(SecretLoads loads, SecretLoad load, Report report) {
+  private static void describe(Scene scene, SecretLoad load, Report report) {
+    SecretLoads loads = SecretLoads.of(scene);
     if (load.result() == Result.LOADED) {
       report.prove(
           load.key(),
           "Loaded by "
               + Sentences.resources(load.users())
               + ", as /certs shows: "
+              + SecretWords.serials(load.delivered())
+              + ".");
+    } else if (load.result() == Result.UNPROVEN && Handshakes.of(scene).prove(load.key())) {
+      report.prove(
+          load.key(),
+          "Served by "
+              + Sentences.resources(load.users())
+              + ", as handshakes show: "
               + SecretWords.serials(load.delivered())
               + ".");
     } else if (load.result() == Result.UNPROVEN) {

@@ -14,6 +14,7 @@ import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.util.Arrays;
 import java.util.List;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SNIServerName;
@@ -40,7 +41,7 @@ final class Visit {
     Observer observer = new Observer();
     try {
       if (probe.isHandshake()) {
-        shakeHands(socket, probe.serverName(), observer);
+        shakeHands(socket, probe, observer);
       } else {
         // Once the peer has closed its side too, it has counted the connection.
         socket.shutdownOutput();
@@ -54,8 +55,9 @@ final class Visit {
     return new Result(probe, Reach.CONNECTED, observer.served);
   }
 
-  private static void shakeHands(Socket socket, String serverName, Observer observer)
+  private static void shakeHands(Socket socket, Probe probe, Observer observer)
       throws IOException, GeneralSecurityException {
+    String serverName = probe.serverName();
     // A context of its own, since a resumed session shows no certificate.
     SSLContext context = SSLContext.getInstance("TLS");
     context.init(new KeyManager[0], new TrustManager[] {observer}, null);
@@ -70,6 +72,14 @@ final class Visit {
               : List.of(
                   new SNIServerName(
                       StandardConstants.SNI_HOST_NAME, serverName.getBytes(UTF_8)) {}));
+      if (probe.rsaOnly()) {
+        // Only up to TLS 1.2 does the cipher suite decide the kind of key.
+        parameters.setProtocols(new String[] {"TLSv1.2"});
+        parameters.setCipherSuites(
+            Arrays.stream(parameters.getCipherSuites())
+                .filter(suite -> suite.contains("_RSA_"))
+                .toArray(String[]::new));
+      }
       tls.setSSLParameters(parameters);
       tls.startHandshake();
     }

@@ -1,0 +1,77 @@
+package dev.afterack.model.gates;
+
+import dev.afterack.model.Assessment;
+import dev.afterack.model.Provenance.Era;
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceStatus;
+import dev.afterack.model.ResourceType;
+import dev.afterack.model.analysis.FilterLayout;
+import dev.afterack.model.content.Content;
+import dev.afterack.model.graph.Graph;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Until when connections from before some contents can get past them. */
+final class Bypass {
+  private Bypass() {}
+
+  /** Null if none can, and {@link Instant#MAX} if no end is known. */
+  static @Nullable Instant until(Assessment assessment, ResourceStatus status, Wanted wanted) {
+    List<Era> own = status.provenance().eras();
+    return switch (status.key().type()) {
+      case LISTENER -> sinceAll(own, wanted::wasMetBy);
+      case ROUTE, EXTENSION, SCOPED_ROUTE ->
+          Stream.concat(
+                  own.stream().map(Era::bypassUntil), throughListeners(assessment, status.key()))
+              .filter(Objects::nonNull)
+              .max(Comparator.naturalOrder())
+              .orElse(null);
+      default -> null;
+    };
+  }
+
+  /**
+   * Old connections get a new table or HTTP filter config with their next request, unless their
+   * chain has been replaced, and lacked the filter or used another table.
+   */
+  private static Stream<@Nullable Instant> throughListeners(
+      Assessment assessment, ResourceKey part) {
+    return assessment.resources().values().stream()
+        .filter(
+            status ->
+                status.key().type() == ResourceType.LISTENER
+                    && !status.provenance().eras().isEmpty())
+        .filter(
+            listener ->
+                Graph.closure(List.of(listener.key()), key -> partsOf(assessment, key))
+                    .contains(part))
+        .map(listener -> listener.provenance().eras())
+        .map(
+            eras ->
+                sinceAll(
+                    eras,
+                    earlier ->
+                        FilterLayout.of(earlier)
+                            .equals(FilterLayout.of(eras.get(eras.size() - 1).content()))));
+  }
+
+  private static Stream<ResourceKey> partsOf(Assessment assessment, ResourceKey key) {
+    return Stream.ofNullable(assessment.resources().get(key))
+        .flatMap(status -> status.needs().stream())
+        .filter(part -> part.type() != ResourceType.CLUSTER);
+  }
+
+  /** What matters has been active since the first of the latest eras that were all good enough. */
+  private static @Nullable Instant sinceAll(List<Era> eras, Predicate<Content> goodEnough) {
+    int first = eras.size() - 1;
+    while (first > 0 && goodEnough.test(eras.get(first - 1).content())) {
+      first--;
+    }
+    return first < 0 ? Instant.MAX : eras.get(first).bypassUntil();
+  }
+}

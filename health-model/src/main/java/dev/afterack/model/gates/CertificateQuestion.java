@@ -1,0 +1,226 @@
+package dev.afterack.model.gates;
+
+import dev.afterack.model.Assessment;
+import dev.afterack.model.FindingCode;
+import dev.afterack.model.Proxy;
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceState;
+import dev.afterack.model.ResourceStatus;
+import dev.afterack.model.ResourceType;
+import dev.afterack.model.Severity;
+import dev.afterack.model.analysis.RivalChains;
+import dev.afterack.model.analysis.TlsMaterial;
+import dev.afterack.model.check.Sentences;
+import dev.afterack.model.content.Certificate;
+import dev.afterack.model.content.Content;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Do new connections get this certificate? For a CA bundle: is it among those that are trusted? */
+final class CertificateQuestion implements Question {
+  /** What openssl prints before the digits, and around a small serial that it gives in decimal. */
+  private static final Pattern SPELLED =
+      Pattern.compile(
+          "(?i)\\s*(?:serial(?: number)?\\s*[=:]|sha-?256(?: fingerprint)?\\s*[=:])?\\s*(?:\\d{1,20} \\(0x(\\p{XDigit}{1,20})\\)|(?:0x)?([\\p{XDigit}:\\s]{1,200}))");
+
+  private static final int SHA256_DIGITS = 64;
+
+  private final ResourceKey secret;
+  private final @Nullable String serial;
+  private final @Nullable String sha256;
+  private final @Nullable String serverName;
+
+  CertificateQuestion(Parameters parameters) {
+    secret =
+        new ResourceKey(
+            ResourceType.SECRET,
+            parameters.required("secret", "a secret's name", Function.identity(), ""));
+    serial = parameters.one("serial", CertificateQuestion::parseSerial).orElse(null);
+    sha256 = parameters.one("sha256", CertificateQuestion::parseFingerprint).orElse(null);
+    serverName = parameters.one("serverName", Function.identity()).orElse(null);
+    if (serial == null && sha256 == null) {
+      parameters.lacks("which certificate (expected: serial or sha256)");
+    }
+  }
+
+  private static String parseSerial(String text) {
+    String digits = hexDigits(text);
+    if (digits.isEmpty()) {
+      throw new IllegalArgumentException(
+          text + " (expected: a serial in hex, such as 0A1B2C or 0a:1b:2c)");
+    }
+    return new BigInteger(digits, 16).toString(16);
+  }
+
+  private static String parseFingerprint(String text) {
+    String digits = hexDigits(text);
+    if (digits.length() != SHA256_DIGITS) {
+      throw new IllegalArgumentException(
+          text + " (expected: a SHA-256 fingerprint, 64 hex digits)");
+    }
+    return digits;
+  }
+
+  /** Empty if the text is no hex number. */
+  private static String hexDigits(String text) {
+    Matcher spelled = SPELLED.matcher(text.strip());
+    return spelled.matches()
+        ? Objects.requireNonNullElse(spelled.group(1), spelled.group(2))
+            .replaceAll("[:\\s]", "")
+            .toLowerCase(Locale.ROOT)
+        : "";
+  }
+
+  @Override
+  public List<ResourceKey> resources() {
+    return List.of(secret);
+  }
+
+  @Override
+  public Function<Assessment, Reply> prepare(Collection<Proxy> fleet, Instant now) {
+    return this::ask;
+  }
+
+  private Reply ask(Assessment assessment) {
+    ResourceStatus status = assessment.resources().get(secret);
+    Reply state = Reply.unlessEffective(secret, status);
+    if (status == null) {
+      return Objects.requireNonNull(state);
+    }
+    if (state != null) {
+      return state.status() == GateStatus.FAIL && isYetToCome(status)
+          ? state.aboutOtherContents()
+          : state;
+    }
+    String name = Sentences.capitalized(secret.described());
+    List<Certificate> held = certificatesIn(status.live());
+    if (held.isEmpty()) {
+      return Reply.of(GateStatus.UNKNOWN, name + " shows no certificate.");
+    }
+    Certificate wanted = held.stream().filter(this::isWanted).findFirst().orElse(null);
+    if (wanted == null) {
+      return Reply.of(
+          GateStatus.PENDING,
+          name
+              + " still holds serial "
+              + Sentences.list(held.stream().map(Certificate::serial).toList())
+              + ".");
+    }
+    Reply choice =
+        status.provenance().needsHandshake()
+            ? Reply.of(
+                GateStatus.UNKNOWN,
+                name
+                    + " is loaded beside other certificates of its filter chain, and no handshake has been seen to get it; --probe makes them.")
+            : null;
+    return Stream.of(
+            Reply.unlessLive(assessment),
+            mismatch(assessment),
+            rival(assessment, wanted),
+            choice,
+            Reply.whileInDoubt(assessment, secret))
+        .filter(Objects::nonNull)
+        .min(Comparator.comparing(Reply::status))
+        .orElse(Reply.PASS);
+  }
+
+  /** The dump shows a certificate that failed to load, and CSDS one that is on its way. */
+  private boolean isYetToCome(ResourceStatus faulty) {
+    List<Certificate> newest =
+        certificatesIn(
+            faulty.intended() != null
+                ? faulty.intended()
+                : faulty.state() == ResourceState.FAILED ? faulty.live() : null);
+    return !newest.isEmpty()
+        && Stream.concat(newest.stream(), certificatesIn(faulty.live()).stream())
+            .noneMatch(this::isWanted);
+  }
+
+  private static List<Certificate> certificatesIn(@Nullable Content secret) {
+    return Optional.ofNullable(secret)
+        .flatMap(TlsMaterial::inSecret)
+        .map(TlsMaterial::certificates)
+        .orElse(List.of());
+  }
+
+  /** A probe got another certificate from a listener that uses the secret, or one lacks it. */
+  private @Nullable Reply mismatch(Assessment assessment) {
+    return assessment.findings().stream()
+        .filter(
+            finding ->
+                finding.code() == FindingCode.PROBE_MISMATCH && finding.severity() != Severity.INFO)
+        .filter(
+            finding -> users(assessment).anyMatch(user -> user.key().equals(finding.resource())))
+        .findFirst()
+        .map(finding -> Reply.of(GateStatus.FAIL, finding.message()))
+        .orElse(null);
+  }
+
+  private Stream<ResourceStatus> users(Assessment assessment) {
+    return assessment.resources().values().stream()
+        .filter(
+            status ->
+                status.key().type() == ResourceType.LISTENER
+                    && status.serving()
+                    && status.references().contains(secret));
+  }
+
+  private @Nullable Reply rival(Assessment assessment, Certificate wanted) {
+    Function<String, List<Certificate>> certificatesOf =
+        name -> {
+          ResourceStatus other =
+              assessment.resources().get(new ResourceKey(ResourceType.SECRET, name));
+          return other == null || other.state() != ResourceState.EFFECTIVE
+              ? List.of()
+              : certificatesIn(other.live());
+        };
+    for (ResourceStatus listener : users(assessment).toList()) {
+      Optional<RivalChains.Rival> rival =
+          Optional.ofNullable(listener.live())
+              .flatMap(
+                  live ->
+                      new RivalChains(live, secret.name(), wanted, certificatesOf)
+                          .find(serverName));
+      if (rival.isPresent()) {
+        return describe(rival.get(), listener.key());
+      }
+    }
+    return null;
+  }
+
+  private Reply describe(RivalChains.Rival rival, ResourceKey listener) {
+    String clients =
+        rival.serverName().isEmpty()
+            ? "some clients"
+            : "clients that ask for " + rival.serverName();
+    String words =
+        "On "
+            + listener.described()
+            + ", "
+            + clients
+            + (rival.isCertain()
+                ? " reach no filter chain with " + secret.described()
+                : " may reach a filter chain with another certificate");
+    return rival.isCertain() && serverName != null
+        ? Reply.of(GateStatus.FAIL, words + ".")
+        : Reply.of(
+            GateStatus.UNKNOWN,
+            words + (rival.isCertain() ? "; serverName= asks about one name." : "."));
+  }
+
+  private boolean isWanted(Certificate certificate) {
+    return (serial == null || serial.equals(certificate.serial()))
+        && (sha256 == null || sha256.equals(certificate.sha256()));
+  }
+}

@@ -1,0 +1,75 @@
+package dev.afterack.model.gates;
+
+import dev.afterack.model.Assessment;
+import dev.afterack.model.Proxy;
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceStatus;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Which proxies some resources concern: those that hold them, refer to them or are meant to. */
+final class Concern {
+  private final List<ResourceKey> resources;
+  private final Collection<Proxy> fleet;
+  private @Nullable Instant inFleetSince;
+
+  Concern(List<ResourceKey> resources, Collection<Proxy> fleet) {
+    this.resources = resources;
+    this.fleet = fleet;
+  }
+
+  /** By its latest evidence. */
+  boolean includes(Assessment assessment) {
+    return resources.isEmpty() || resources.stream().anyMatch(key -> includes(assessment, key));
+  }
+
+  private static boolean includes(Assessment assessment, ResourceKey key) {
+    ResourceStatus status = assessment.resources().get(key);
+    Set<ResourceKey> intended = assessment.intended();
+    return (intended != null && intended.contains(key))
+        || (status != null && (!status.provenance().leftOver() || status.state().isFault()));
+  }
+
+  /**
+   * For a proxy without fresh evidence. It is left out only if its control plane does not mean it
+   * to have them, or it was last seen without them while others had them all.
+   */
+  boolean mayInclude(Assessment silent) {
+    Instant seenAt = silent.evidenceAt();
+    return includes(silent)
+        || seenAt == null
+        || silent.resources().isEmpty()
+        || !(isIntentKnown(silent) || seenAt.isAfter(inFleetSince()));
+  }
+
+  private boolean isIntentKnown(Assessment assessment) {
+    Set<ResourceKey> intended = assessment.intended();
+    return intended != null
+        && resources.stream()
+            .allMatch(key -> intended.stream().anyMatch(other -> other.type() == key.type()));
+  }
+
+  private Instant inFleetSince() {
+    if (inFleetSince == null) {
+      inFleetSince =
+          resources.stream()
+              .map(this::inFleetSince)
+              .max(Comparator.naturalOrder())
+              .orElse(Instant.MAX);
+    }
+    return inFleetSince;
+  }
+
+  private Instant inFleetSince(ResourceKey key) {
+    return fleet.stream()
+        .flatMap(proxy -> Stream.ofNullable(proxy.assessment().resources().get(key)))
+        .map(status -> status.provenance().knownSince())
+        .min(Comparator.naturalOrder())
+        .orElse(Instant.MAX);
+  }
+}

@@ -1,0 +1,236 @@
+package dev.afterack.model.gates;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.afterack.model.Configs;
+import dev.afterack.model.FakeProxy;
+import dev.afterack.model.Proxy;
+import dev.afterack.model.evidence.Dumped.Phase;
+import dev.afterack.model.evidence.Intended.Delivery;
+import dev.afterack.model.evidence.PollFailure;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class EffectiveQuestionTest {
+  private static final String LDS = "listener_manager.lds.";
+  private static final String DRAINING = "listener_manager.total_filter_chains_draining";
+  private static final String DENY = "effective?resource=listener/web&contains=deny-bots";
+  private static final String ROUTE = "effective?resource=route/main&";
+
+  private final FakeProxy proxy = FakeProxy.healthy().settle();
+
+  private static String web(String filters, int timeout) {
+    return Configs.httpListener(
+        "web",
+        "rds: {route_config_name: main, config_source: {ads: {}}}, request_timeout: %ds, http_filters: [%s]"
+            .formatted(timeout, filters));
+  }
+
+  private FakeProxy updateInPlace(String filters, int timeout) {
+    return proxy.put("listener/web", web(filters, timeout)).accept(LDS).count(DRAINING, 1).poll();
+  }
+
+  private GateAnswer ask(String request) {
+    return FakeProxy.ask(
+        request, List.of(new Proxy("edge", Map.of(), proxy.assessment())), proxy.now);
+  }
+
+  @Test
+  void staysShutWhileOldConnectionsCanBypassAndSaysUntilWhen() {
+    assertThat(proxy.gate(DENY)).isEqualTo("pending");
+    updateInPlace("{name: deny-bots}", 1);
+    assertThat(ask(DENY).status()).isEqualTo(GateStatus.PENDING);
+    assertThat(ask(DENY).passesAt())
+        .isBetween(
+            proxy.now.plus(FakeProxy.DRAIN_TIME),
+            proxy.now.plus(FakeProxy.DRAIN_TIME).plusSeconds(1));
+    assertThat(proxy.gate(DENY + "&drained=false")).isEqualTo("pass");
+    assertThat(proxy.count(DRAINING, -1).poll().gate(DENY)).isEqualTo("pass");
+    assertThat(proxy.count(DRAINING, 1).poll().gate(DENY)).isEqualTo("pass");
+  }
+
+  @Test
+  void opensAfterOneDrainTimeThoughTheListenerKeepsChanging() {
+    Instant opens =
+        updateInPlace("{name: deny-bots}", 0).now.plus(FakeProxy.DRAIN_TIME).plusSeconds(1);
+    for (int i = 1; proxy.now.isBefore(opens); i++) {
+      assertThat(proxy.gate(DENY)).isEqualTo("pending");
+      updateInPlace("{name: deny-bots}", i);
+    }
+    assertThat(proxy.gate(DENY)).isEqualTo("pass");
+  }
+
+  @Test
+  void aPolicyThatWasRemovedAndPutBackStartsAgain() {
+    updateInPlace("{name: deny-bots}", 1).pollFor(FakeProxy.DRAIN_TIME).poll();
+    assertThat(proxy.gate(DENY)).isEqualTo("pass");
+    // Both updates fall between two polls, so only last_updated moves.
+    assertThat(updateInPlace("{name: deny-bots}", 1).gate(DENY)).isEqualTo("pending");
+  }
+
+  @Test
+  void aDrainingPredecessorCountsThoughNoPollSawItActive() {
+    updateInPlace("{name: deny-bots}", 1).count(DRAINING, -1).poll();
+    proxy
+        .put("listener/web", web("{name: deny-bots}", 3))
+        .add("listener/web", Phase.DRAINING, "2", web("", 2));
+    assertThat(proxy.poll().gate(DENY)).isEqualTo("pending");
+  }
+
+  @Test
+  void aHotRestartsParentKeepsItsConnections() {
+    proxy.restartEpoch = 1;
+    proxy.startedAt = proxy.now;
+    proxy
+        .put("listener/web", web("{name: deny-bots}", 1))
+        .count("server.parent_connections", 2)
+        .pollFor(FakeProxy.DRAIN_TIME);
+    assertThat(proxy.gate(DENY)).isEqualTo("pending");
+    assertThat(proxy.count("server.parent_connections", -2).poll().gate(DENY)).isEqualTo("pass");
+  }
+
+  @Test
+  void aRouteTableWaitsOnlyForChainsThatLackAFilter() {
+    assertThat(updateInPlace("", 5).gate(ROUTE + "contains=shop")).isEqualTo("pass");
+    assertThat(updateInPlace("{name: rbac}", 5).gate(ROUTE + "contains=shop")).isEqualTo("pending");
+  }
+
+  @Test
+  void aNetworkFiltersOldConnectionsNeverDrain() {
+    String stats = "extension_config_discovery.network_filter.guard.";
+    String request = "effective?resource=extension/guard&contains=";
+    proxy.put(
+        "listener/tcp",
+        "{name: tcp, stat_prefix: tcp, filter_chains: [{filters: [{name: guard, config_discovery: {config_source: {ads: {}}}}]}]}");
+    proxy
+        .put("extension/guard", "{name: guard, typed_config: {action: ALLOW}}")
+        .accept(stats)
+        .count(stats + "config_reload", 1);
+    assertThat(proxy.count("listener.tcp.downstream_cx_active", 1).settle().gate(request + "ALLOW"))
+        .isEqualTo("pass");
+    proxy
+        .put("extension/guard", "{name: guard, typed_config: {action: DENY}}")
+        .accept(stats)
+        .count(stats + "config_reload", 1);
+    assertThat(proxy.pollFor(FakeProxy.DRAIN_TIME).gate(request + "DENY")).isEqualTo("pending");
+    assertThat(proxy.count("listener.tcp.downstream_cx_active", -1).poll().gate(request + "DENY"))
+        .isEqualTo("pass");
+    assertThat(proxy.count("listener.tcp.downstream_cx_active", 1).poll().gate(request + "DENY"))
+        .isEqualTo("pass");
+  }
+
+  @Test
+  void anUnchangedResourceIsAtTheVersionOfTheLastAcceptedResponse() {
+    proxy.texts.put(LDS + "version_text", "7");
+    proxy.accept(LDS).poll();
+    assertThat(proxy.gate("effective?resource=listener/web&version=7")).isEqualTo("pass");
+    assertThat(proxy.gate("effective?resource=listener/web&version=1")).isEqualTo("pending");
+  }
+
+  @Test
+  void aVersionFromBeforeAReconnectMayStandForOtherContents() {
+    proxy.texts.put(LDS + "version_text", "1");
+    proxy.poll().count(LDS + "update_failure", 1).poll();
+    assertThat(proxy.gate("effective?resource=listener/web&version=1")).isEqualTo("pending");
+    assertThat(proxy.accept(LDS).poll().gate("effective?resource=listener/web&version=1"))
+        .isEqualTo("pass");
+  }
+
+  @Test
+  void withCsdsAVersionStandsForItsContents() {
+    proxy.put("cluster/next", Configs.cluster("next"));
+    proxy.intend("route/main", Delivery.ACKED, "1", Configs.routes("main", "next"), "").poll();
+    assertThat(proxy.gate(ROUTE + "version=1")).isEqualTo("pending");
+    assertThat(proxy.gate(ROUTE + "intended=true")).isEqualTo("pending");
+    proxy.put("route/main", Configs.routes("main", "next")).poll();
+    assertThat(proxy.gate(ROUTE + "version=1&intended=true")).isEqualTo("pass");
+  }
+
+  @Test
+  void aRejectionFailsOnlyTheContentsThatItIsAbout() {
+    proxy
+        .intend("route/main", Delivery.NACKED, "2", Configs.routes("main", "next"), "bad regex")
+        .refuse("http.web.rds.main.")
+        .settle();
+    assertThat(proxy.gate(ROUTE + "version=2")).isEqualTo("fail");
+    assertThat(proxy.gate(ROUTE + "contains=next")).isEqualTo("fail");
+    assertThat(proxy.gate(ROUTE + "version=3")).isEqualTo("pending");
+  }
+
+  @Test
+  void needsWhatTheContentsReferToButNotItsHosts() {
+    proxy.hosts.put("shop", List.of());
+    assertThat(proxy.settle().gate("effective?resource=listener/web&contains=main"))
+        .isEqualTo("pass");
+    assertThat(
+            proxy
+                .remove("route/main")
+                .settle()
+                .gate("effective?resource=listener/web&contains=main"))
+        .isEqualTo("fail");
+  }
+
+  @Test
+  void textIsFoundHoweverItIsSpaced() {
+    assertThat(proxy.gate(ROUTE + "contains=\"cluster\": \"shop\"")).isEqualTo("pass");
+    assertThat(proxy.gate(ROUTE + "absent=\"cluster\": \"shop\"")).isEqualTo("pending");
+    assertThat(proxy.gate(ROUTE + "digest=" + proxy.status("route/main").digest()))
+        .isEqualTo("pass");
+    assertThat(proxy.gate(ROUTE + "intended=true")).isEqualTo("unknown");
+  }
+
+  @Test
+  void changedSinceNeedsNewContents() {
+    String request = ROUTE + "changedSince=" + proxy.now;
+    assertThat(proxy.poll().gate(request)).isEqualTo("pending");
+    assertThat(proxy.restartAfterack().poll().gate(request)).isEqualTo("pending");
+    proxy
+        .put("cluster/next", Configs.cluster("next"))
+        .put("route/main", Configs.routes("main", "next"));
+    assertThat(proxy.poll().gate(request)).isEqualTo("pass");
+  }
+
+  @Test
+  void aSilentProxyCountsUnlessItWasSeenNotToBeConcerned() {
+    FakeProxy other = FakeProxy.healthy().settle();
+    other
+            .poll()
+            .remove("listener/web")
+            .put("listener/api", Configs.listener("api", "main"))
+            .poll()
+            .adminFailure =
+        PollFailure.Cause.TIMEOUT;
+    other.outlastGrace();
+    proxy.outlastGrace().put("listener/new", Configs.listener("new", "main")).settle();
+    List<Proxy> fleet =
+        List.of(
+            new Proxy("edge", Map.of(), proxy.assessment()),
+            new Proxy("other", Map.of(), other.assessment()));
+    assertThat(
+            FakeProxy.ask("effective?resource=listener/web&contains=main", fleet, proxy.now)
+                .status())
+        .isEqualTo(GateStatus.PASS);
+    assertThat(
+            FakeProxy.ask("effective?resource=listener/new&contains=main", fleet, proxy.now)
+                .status())
+        .isEqualTo(GateStatus.UNKNOWN);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "effective?contains=x, not given: resource",
+    "effective?resource=route/main, not given: which contents",
+    "effective?resource=route/main&intended=false, not given: which contents",
+    "effective?resource=route/main&contain=x, contain: unknown parameter",
+    "effective?resource=route/main&digest=abc, digest: abc (expected",
+    "effective?resource=route/main&changedSince=noon, changedSince: noon (expected",
+  })
+  void refusesAnUnclearQuestion(String request, String message) {
+    assertThatThrownBy(() -> proxy.gate(request)).hasMessageStartingWith(message);
+  }
+}
