@@ -32,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       ServeCommand.class,
       CheckCommand.class,
+      WaitCommand.class,
       SnapshotCommand.class,
       AfterackCommand.Demo.class
     })

@@ -42,10 +42,6 @@ import picocli.CommandLine.Spec;
       "3:could not tell: a proxy or source gave no answer, or config is still on its way"
     })
 final class CheckCommand implements Callable<Integer> {
-  private enum Format implements Word {
-    TEXT,
-    JSON
-  }
 
   @Mixin final SourceOptions sourceOptions = new SourceOptions();
 

@@ -12,7 +12,8 @@ import java.util.stream.Collectors;
 
 /** Picks the proxies that {@code check} reads again. One that never settles is given up on. */
 final class SecondLooks {
-  private static final int MAX_READS = 5;
+  static final int MAX_READS = 5;
+  static final int COUNTER_READS = 2;
 
   private final Map<String, Set<Instant>> readsById = new HashMap<>();
 
@@ -37,7 +38,7 @@ final class SecondLooks {
    * One more read of every admin API, since a fault under traffic shows only as moving counters.
    */
   static SecondLooks forCounters() {
-    return new SecondLooks(true, 2);
+    return new SecondLooks(true, COUNTER_READS);
   }
 
   Set<String> wantedAmong(List<Watched> proxies) {

@@ -20,21 +20,39 @@ import org.jspecify.annotations.Nullable;
 /**
  * One question to a gate.
  *
+ * @param query the parameters that the gate itself reads
  * @param needsEveryone whether a pass would be wrong while some proxies are not known yet
+ * @param maxAge how long before the request's arrival a read may have begun. It is a span and not a
+ *     time, so that a caller who asks again and again needs no clock in common with any replica.
+ * @param failFast whether a held request is also answered when its status is {@code fail}
+ * @param failStatus the HTTP status of an answer that does not pass
  */
-record GateRequest(String name, Query query, Gate gate, boolean needsEveryone) {
+record GateRequest(
+    String name,
+    Query query,
+    Gate gate,
+    boolean needsEveryone,
+    @Nullable Duration maxAge,
+    boolean failFast,
+    int failStatus) {
   static final Duration MAX_WAIT = Duration.ofMinutes(10);
 
-  static GateRequest parse(String name, Query query) {
+  /** The parameters that are about the request, and not about the proxies. */
+  private static final List<String> OWN = List.of("failFast", "failStatus", "maxAge");
+
+  static GateRequest parse(String name, Query given) {
     if (!Gate.NAMES.contains(name)) {
       throw HttpProblem.notFound(
           "No gate is named " + name + " " + Spelling.expected(name, Gate.NAMES));
     }
+    Query query = given.without(OWN);
     Gate gate;
     try {
       gate = Gate.named(name, query.all());
     } catch (IllegalArgumentException e) {
-      throw HttpProblem.badRequest(String.valueOf(e.getMessage()));
+      String unknown = "unknown parameter (expected: one of ";
+      throw HttpProblem.badRequest(
+          String.valueOf(e.getMessage()).replace(unknown, unknown + String.join(", ", OWN) + ", "));
     }
     if (gate.maxWait().compareTo(MAX_WAIT) > 0) {
       throw HttpProblem.badRequest(
@@ -45,14 +63,57 @@ record GateRequest(String name, Query query, Gate gate, boolean needsEveryone) {
               + ")");
     }
     // Readiness has to hold through a restart of Afterack, so it never waits for the others.
-    return new GateRequest(name, query, gate, !query.has("proxy") && !name.equals("readiness"));
+    boolean readiness = name.equals("readiness");
+    if (readiness && given.has("maxAge")) {
+      throw HttpProblem.badRequest(
+          "maxAge: readiness does not go by the age of reads (expected: no such parameter)");
+    }
+    return new GateRequest(
+        name,
+        query,
+        gate,
+        !query.has("proxy") && !readiness,
+        given.one("maxAge", Durations::parse).orElse(null),
+        given.one("failFast", GateRequest::parseFlag).orElse(false),
+        given.one("failStatus", GateRequest::parseFailStatus).orElse(503));
   }
 
-  GateAnswer decide(FleetView view, Instant now, @Nullable Instant readsSince) {
+  private static boolean parseFlag(String text) {
+    if (!text.matches("(?i)true|false")) {
+      throw new IllegalArgumentException(text + " (expected: true or false)");
+    }
+    return Boolean.parseBoolean(text);
+  }
+
+  /** Flagger drops the body of a 503. No status that this API gives another meaning is offered. */
+  private static int parseFailStatus(String text) {
+    if (!text.matches("412|503")) {
+      throw new IllegalArgumentException(text + " (expected: 412 or 503)");
+    }
+    return Integer.parseInt(text);
+  }
+
+  int statusOf(GateAnswer answer) {
+    return answer.pass() || gate.always200() ? 200 : failStatus;
+  }
+
+  /** Whether a held request has no more to wait for. */
+  boolean isSettledBy(GateAnswer answer) {
+    return answer.pass() || (failFast && answer.status() == GateStatus.FAIL);
+  }
+
+  private @Nullable Instant readsSince(Instant arrivedAt) {
+    if (maxAge != null) {
+      return arrivedAt.minus(maxAge);
+    }
+    return gate.maxWait().isZero() ? null : arrivedAt;
+  }
+
+  GateAnswer decide(FleetView view, Instant now, Instant arrivedAt) {
     // Asked first: whoever joins after this is either in the list below or new since the request.
     boolean someUnseen = needsEveryone && view.isJoining();
     Asking asking = asking(view);
-    GateAnswer answer = asking.gate().decide(asking.candidates(), now, readsSince);
+    GateAnswer answer = asking.gate().decide(asking.candidates(), now, readsSince(arrivedAt));
     if (!someUnseen || !answer.pass()) {
       return answer;
     }

@@ -2,6 +2,7 @@ package dev.afterack.server.http;
 
 import dev.afterack.model.gates.GateAnswer;
 import dev.afterack.model.gates.GateStatus;
+import dev.afterack.server.fleet.FleetView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -12,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the requests that wait for a gate to pass. One thread serves them all. */
@@ -34,17 +36,23 @@ final class GateWaits implements AutoCloseable {
     }
   }
 
-  private final Backend backend;
+  private final FleetView view;
+  private final Consumer<Set<String>> pollSoon;
   private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
   private final ScheduledThreadPoolExecutor thread =
       new ScheduledThreadPoolExecutor(1, GateWaits::newThread);
   private @Nullable ScheduledFuture<?> rounds;
 
   GateWaits(Backend backend) {
-    this.backend = backend;
+    this(backend.view(), backend::pollSoon);
   }
 
-  /** Completes when the gate passes or the time is up. Cancelling it frees the place. */
+  GateWaits(FleetView view, Consumer<Set<String>> pollSoon) {
+    this.view = view;
+    this.pollSoon = pollSoon;
+  }
+
+  /** Completes when the request is settled or its time is up. Cancelling it frees the place. */
   synchronized CompletableFuture<GateAnswer> hold(GateRequest request) {
     waiters.removeIf(waiter -> waiter.answer.isDone());
     if (waiters.size() >= MAX_WAITING) {
@@ -70,7 +78,7 @@ final class GateWaits implements AutoCloseable {
       }
     }
     if (pollWanted) {
-      backend.pollSoon(toPoll);
+      pollSoon.accept(toPoll);
     }
     restIfIdle();
   }
@@ -78,22 +86,22 @@ final class GateWaits implements AutoCloseable {
   /** Returns whether the waiter wants a poll. */
   private boolean serve(Waiter waiter, Set<String> toPoll) {
     Instant now = Instant.now();
-    long revision = backend.view().revision();
+    long revision = view.revision();
     boolean timeUp = !now.isBefore(waiter.arrivedAt.plus(waiter.request.gate().maxWait()));
     boolean due = !now.isBefore(waiter.refreshedAt.plus(REFRESH));
     if (!timeUp && !due && revision == waiter.revisionSeen) {
       return false;
     }
     waiter.revisionSeen = revision;
-    GateAnswer answer = waiter.request.decide(backend.view(), now, waiter.arrivedAt);
-    if (answer.pass() || timeUp) {
+    GateAnswer answer = waiter.request.decide(view, now, waiter.arrivedAt);
+    if (waiter.request.isSettledBy(answer) || timeUp) {
       waiter.answer.complete(answer);
       return false;
     }
     if (due) {
       waiter.refreshedAt = now;
       if (answer.failures().isEmpty()) {
-        toPoll.addAll(waiter.request.asked(backend.view()));
+        toPoll.addAll(waiter.request.asked(view));
       }
       answer.failures().forEach(failure -> toPoll.add(failure.proxy()));
     }

@@ -1,16 +1,18 @@
 package dev.afterack.server.http;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.afterack.model.gates.GateAnswer;
 import dev.afterack.model.gates.GateStatus;
 import dev.afterack.server.fleet.FleetView;
-import dev.afterack.server.json.Json;
+import dev.afterack.server.json.GateJson;
 import io.vertx.core.Future;
 import io.vertx.core.WorkerExecutor;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 
@@ -18,13 +20,23 @@ import java.util.concurrent.CompletableFuture;
 record GatesApi(FleetView view, GateWaits waits, WorkerExecutor workers) {
   /** With {@code trusted} false, the caller learns only whether the gate passes. */
   void answer(RoutingContext context, String name, boolean trusted) {
-    GateRequest request = GateRequest.parse(name, new Query(context.request().query()));
+    GateBody body = bodyOf(context);
+    GateRequest request =
+        GateRequest.parse(name, new Query(context.request().query()).with(body.parameters()));
+    if (body.fromFlagger() && request.gate().always200()) {
+      throw HttpProblem.badRequest(
+          "always200: Flagger takes every 200 for a pass (expected: no such parameter)");
+    }
+    Instant arrivedAt = Instant.now();
     Future<GateAnswer> answer;
     if (request.gate().maxWait().isZero()) {
-      answer = workers.executeBlocking(() -> request.decide(view, Instant.now(), null), false);
+      answer = workers.executeBlocking(() -> request.decide(view, Instant.now(), arrivedAt), false);
     } else if (trusted) {
       CompletableFuture<GateAnswer> held = waits.hold(request);
       context.addEndHandler(endedOrClosed -> held.cancel(false));
+      if (context.response().closed()) {
+        held.cancel(false);
+      }
       answer = Future.fromCompletionStage(held, context.vertx().getOrCreateContext());
     } else {
       throw Access.tokenRequired();
@@ -34,8 +46,8 @@ record GatesApi(FleetView view, GateWaits waits, WorkerExecutor workers) {
             decided ->
                 Replies.json(
                     context.response(),
-                    decided.pass() || request.gate().always200() ? 200 : 503,
-                    toJson(trusted ? decided : withoutDetails(decided))))
+                    request.statusOf(decided),
+                    GateJson.of(trusted ? decided : withoutDetails(decided))))
         .onFailure(
             cause -> {
               boolean clientLeft = cause instanceof CancellationException;
@@ -50,23 +62,20 @@ record GatesApi(FleetView view, GateWaits waits, WorkerExecutor workers) {
     return new GateAnswer(status, "Send the token for details.", 0, 0, List.of(), null, null);
   }
 
-  private static JsonNode toJson(GateAnswer answer) {
-    ObjectNode json =
-        Json.object()
-            .put("pass", answer.pass())
-            .put("status", answer.status().word())
-            .put("reason", answer.reason())
-            .put("passed", answer.passed())
-            .put("total", answer.total());
-    json.set("failures", Json.array(answer.failures(), GatesApi::failure));
-    return json.put("evidenceAt", Json.time(answer.evidenceAt()))
-        .put("passesAt", Json.time(answer.passesAt()));
-  }
-
-  private static JsonNode failure(GateAnswer.Failure failure) {
-    return Json.object()
-        .put("proxy", failure.proxy())
-        .put("status", failure.status().word())
-        .put("reason", failure.reason());
+  private static GateBody bodyOf(RoutingContext context) {
+    Buffer body = context.body().buffer();
+    if (body != null && body.length() > 0) {
+      return GateBody.parse(body.getBytes());
+    }
+    // A form, or the body of a GET, is not kept. To go on without it would widen the gate.
+    HttpServerRequest request = context.request();
+    boolean chunked = request.headers().contains("Transfer-Encoding");
+    boolean declared =
+        chunked
+            || !Objects.requireNonNullElse(request.getHeader("Content-Length"), "0").equals("0");
+    if (request.method().equals(HttpMethod.POST) ? request.bytesRead() > 0 : declared) {
+      throw GateBody.refusal("a form, or not sent by POST");
+    }
+    return GateBody.NONE;
   }
 }

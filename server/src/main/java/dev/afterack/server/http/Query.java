@@ -38,6 +38,23 @@ final class Query {
     }
   }
 
+  /** These parameters and some more. A name that both have counts as repeated. */
+  Query with(Map<String, List<String>> more) {
+    Query both = new Query(null);
+    for (Map<String, List<String>> part : List.of(parameters, more)) {
+      part.forEach(
+          (name, values) ->
+              both.parameters.computeIfAbsent(name, unused -> new ArrayList<>()).addAll(values));
+    }
+    return both;
+  }
+
+  Query without(List<String> names) {
+    Query rest = with(Map.of());
+    names.forEach(rest.parameters::remove);
+    return rest;
+  }
+
   /** In a path, a plus is a plus. */
   static String decodeSegment(String raw) {
     return decode(raw.replace("+", "%2B"));

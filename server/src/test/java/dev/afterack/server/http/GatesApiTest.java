@@ -124,6 +124,34 @@ class GatesApiTest {
   }
 
   @Test
+  void maxAgeSaysHowOldAReadMayBe() {
+    service.show(healthy("cart-1"));
+    assertThat(status("maxAge=0")).isEqualTo(503);
+    assertThat(status("maxAge=0&wait=1ms")).isEqualTo(503);
+    assertThat(status("maxAge=1h")).isEqualTo(200);
+    assertThat(status("maxAge=1h&wait=1ms")).isEqualTo(200);
+    assertThat(status("maxAge=0&failStatus=412")).isEqualTo(412);
+    for (String bad : List.of("maxAge=5", "maxAge=", "failFast=yes", "failStatus=200")) {
+      assertThat(service.get("/gates/traffic?" + bad).json().get("detail").asText())
+          .startsWith(bad.replaceFirst("=.*", ": "));
+    }
+    assertThat(service.get("/gates/traffic?maxage=1s").body()).contains("maxAge");
+    assertThat(service.get("/gates/readiness?maxAge=1s").status()).isEqualTo(400);
+  }
+
+  @Test
+  void failFastEndsAWaitOnlyOnAReadThatBeganAfterIt() {
+    service.show(failing("shop-1"));
+    assertThat(service.get("/gates/traffic?wait=200ms&failFast=true").body())
+        .contains("\"status\":\"pending\"");
+    service.polled.clear();
+    Socket waiting = service.send("GET", "/gates/traffic?wait=10m&failFast=true");
+    await().atMost(PATIENCE).until(() -> service.polled.contains("shop-1"));
+    service.show(failing("shop-1"));
+    assertThat(FakeService.read(waiting).json().get("status").asText()).isEqualTo("fail");
+  }
+
+  @Test
   void thoseWhoWaitAreAnsweredWhenTheServiceStops() {
     Socket waiting;
     try (FakeService stopping = new FakeService(Auth.UNSET)) {
