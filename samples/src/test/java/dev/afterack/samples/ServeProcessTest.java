@@ -31,6 +31,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -48,6 +49,7 @@ class ServeProcessTest {
   private Envoy envoy;
   private HttpListener web;
   private Path data;
+  private URI server;
   private AfterackApi api;
 
   @BeforeEach
@@ -125,6 +127,38 @@ class ServeProcessTest {
   }
 
   @Test
+  void eventsAreNeitherLostNorRepeatedAcrossKill9() throws IOException {
+    ChildProcess first = serve();
+    List<String> received = new ArrayList<>();
+    String lastId;
+    try (EventLines events = new EventLines(server, "0")) {
+      readUntil(events, "\"to\":\"ok\"", received);
+      lastId = events.lastId();
+      pushWrongKey();
+      awaitFinding("secret-not-loaded", "secret cert");
+      first.close();
+    }
+    envoy.xds().push(routesTo("routes", "absent")).acked();
+    serve();
+    try (EventLines events = new EventLines(server, lastId)) {
+      readUntil(events, "reference-missing", received);
+    }
+
+    List<String> oldestFirst = new ArrayList<>(history().stream().map(JsonNode::toString).toList());
+    Collections.reverse(oldestFirst);
+    assertThat(oldestFirst).startsWith(received.toArray(String[]::new));
+    assertThat(received).anyMatch(entry -> entry.contains("secret-not-loaded"));
+  }
+
+  private static void readUntil(EventLines events, String text, List<String> received)
+      throws IOException {
+    assertThat(events.next().name()).isEqualTo("ready");
+    do {
+      received.add(events.next().data());
+    } while (!received.get(received.size() - 1).contains(text));
+  }
+
+  @Test
   void nothingPrivateReachesTheApiTheLogsOrTheDatabase() throws IOException {
     String header = "header-value-7f3a91c2";
     String hmac = "generic-secret-5be0d8417";
@@ -192,7 +226,8 @@ class ServeProcessTest {
             "--grace=5s");
     ChildProcess process =
         bed.own(JavaProcess.start(bed.directory().resolve("serve.log"), arguments));
-    api = new AfterackApi(URI.create("http://" + listen));
+    server = URI.create("http://" + listen);
+    api = new AfterackApi(server);
     Await.value(
         () -> "serve to be ready:\n" + process.logTail(),
         () -> Stream.of(api.get("/-/ready")).filter(reply -> reply.status() == 200).findAny());

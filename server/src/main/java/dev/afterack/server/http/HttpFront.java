@@ -10,6 +10,7 @@ import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 
@@ -20,13 +21,15 @@ public final class HttpFront implements AutoCloseable {
   private static final Duration IDLE_TIMEOUT = GateRequest.MAX_WAIT.plusMinutes(1);
 
   private final HttpServer server;
+  private final Routes routes;
   private final GateWaits waits;
   private final EventsApi events;
 
-  private HttpFront(HttpServer server, GateWaits waits, EventsApi events) {
-    this.events = events;
+  private HttpFront(HttpServer server, Routes routes, GateWaits waits, EventsApi events) {
     this.server = server;
+    this.routes = routes;
     this.waits = waits;
+    this.events = events;
   }
 
   /**
@@ -72,7 +75,11 @@ public final class HttpFront implements AutoCloseable {
               + (e.getCause() == null ? e : e.getCause()).getMessage()
               + " (expected: a free port on this machine; choose one with --listen)");
     }
-    return new HttpFront(server, waits, events);
+    return new HttpFront(server, routes, waits, events);
+  }
+
+  List<String> routes() {
+    return routes.templates();
   }
 
   public int port() {

@@ -32,6 +32,7 @@ final class Routes {
   private static final int MAX_BODY_BYTES = 64 * 1024;
   private static final BodyHandler BODIES = BodyHandler.create(false).setBodyLimit(MAX_BODY_BYTES);
 
+  private final List<String> templates = new ArrayList<>();
   private final Router router;
   private final Backend backend;
   private final WorkerExecutor workers;
@@ -56,13 +57,13 @@ final class Routes {
     routes.on("/-/healthy", (context, path) -> routes.healthy(context));
     routes.on("/-/ready", (context, path) -> routes.ready(context));
     routes.on(
-        "/gates/(readiness)",
-        (context, path) -> gates.answer(context, path.get(0), access.trusts(context.request())));
+        "/gates/readiness",
+        (context, path) -> gates.answer(context, "readiness", access.trusts(context.request())));
     Dashboard dashboard = new Dashboard(routes.workers);
-    routes.on(Dashboard.PATHS, (context, path) -> dashboard.serve(context));
+    routes.on("/", Pattern.compile(Dashboard.PATHS), (context, path) -> dashboard.serve(context));
 
     routes.always(access::requireToken);
-    routes.on("/gates/([^/]+)", (context, path) -> gates.answer(context, path.get(0), true));
+    routes.on("/gates/{gate}", (context, path) -> gates.answer(context, path.get(0), true));
     routes.on(
         "/metrics",
         (context, path) -> reply(context, routes.workers, Metrics.CONTENT_TYPE, backend::metrics));
@@ -77,29 +78,33 @@ final class Routes {
     return router;
   }
 
+  /** The paths, as the OpenAPI document must have them. */
+  List<String> templates() {
+    return templates;
+  }
+
   private void addApi(WorkerExecutor storeWorkers) {
     OverviewApi overview = new OverviewApi(backend);
     ProxiesApi proxies = new ProxiesApi(backend.view());
     ResourcesApi resources = new ResourcesApi(backend.view());
     HistoryApi history = new HistoryApi(backend);
+    OpenApi openApi = new OpenApi(backend.version());
     api("summary", workers, (query, path) -> overview.summary(query));
     api("problems", workers, (query, path) -> overview.problems(query));
     api("sources", workers, (query, path) -> overview.sources(query));
     api("proxies", workers, (query, path) -> proxies.list(query));
-    api("proxies/([^/]+)", workers, (query, path) -> proxies.one(query, path.get(0)));
+    api("proxies/{id}", workers, (query, path) -> proxies.one(query, path.get(0)));
+    api("proxies/{id}/resources", workers, (query, path) -> resources.ofProxy(query, path.get(0)));
     api(
-        "proxies/([^/]+)/resources",
-        workers,
-        (query, path) -> resources.ofProxy(query, path.get(0)));
-    api(
-        "proxies/([^/]+)/resources/([^/]+)/(.+)",
+        "proxies/{id}/resources/{type}/{name}",
         workers,
         (query, path) -> resources.onProxy(query, path.get(0), path.get(1), path.get(2)));
     api(
-        "resources/([^/]+)/(.+)",
+        "resources/{type}/{name}",
         workers,
         (query, path) -> resources.acrossFleet(query, path.get(0), path.get(1)));
     api("history", storeWorkers, (query, path) -> history.list(query));
+    api("openapi.json", workers, (query, path) -> openApi.document(query));
   }
 
   private void api(
@@ -112,9 +117,17 @@ final class Routes {
         });
   }
 
+  /** A placeholder stands for one segment, except that a resource's name may hold slashes. */
+  private void on(String template, BiConsumer<RoutingContext, List<String>> handler) {
+    String regex =
+        template.replace(".", "\\.").replace("{name}", "(.+)").replaceAll("\\{\\w+}", "([^/]+)");
+    on(template, Pattern.compile(regex), handler);
+  }
+
   /** Matches the path as it was sent. Normalising it would change ids such as {@code ..}. */
-  private void on(String regex, BiConsumer<RoutingContext, List<String>> handler) {
-    Pattern pattern = Pattern.compile(regex);
+  private void on(
+      String template, Pattern pattern, BiConsumer<RoutingContext, List<String>> handler) {
+    templates.add(template);
     always(
         context -> {
           Matcher path = pattern.matcher(context.request().path());

@@ -18,6 +18,8 @@ class AccessTest {
       for (String path :
           List.of(
               "/api/v1/summary",
+              "/api/v1/events?after=x",
+              "/api/v1/openapi.json",
               "/api/v1/resources/secret/tls.js",
               "/metrics",
               "/gates/traffic",

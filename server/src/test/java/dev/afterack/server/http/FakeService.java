@@ -60,6 +60,10 @@ final class FakeService implements Backend, AutoCloseable {
     front = HttpFront.listen(vertx, ListenAddress.parse("127.0.0.1:0"), auth, this, heartbeat);
   }
 
+  List<String> routes() {
+    return front.routes();
+  }
+
   void show(Watched... proxies) {
     for (Watched proxy : proxies) {
       view.put(proxy.id(), proxy, null);

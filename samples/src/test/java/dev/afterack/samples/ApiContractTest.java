@@ -1,0 +1,162 @@
+package dev.afterack.samples;
+
+import static dev.afterack.samples.scenario.AfterackApi.encode;
+import static dev.afterack.samples.testbed.Resources.routesTo;
+import static dev.afterack.samples.testbed.Resources.secret;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.afterack.samples.scenario.EmbeddedAfterack;
+import dev.afterack.samples.scenario.Sources;
+import dev.afterack.samples.scenario.Story;
+import dev.afterack.samples.testbed.Backend;
+import dev.afterack.samples.testbed.Certificate;
+import dev.afterack.samples.testbed.Envoy;
+import dev.afterack.samples.testbed.Protocol;
+import dev.afterack.samples.testbed.TestBed;
+import dev.afterack.server.AfterackServer;
+import io.vertx.core.Vertx;
+import io.vertx.core.json.JsonObject;
+import io.vertx.json.schema.OutputUnit;
+import io.vertx.json.schema.SchemaRepository;
+import io.vertx.openapi.contract.OpenAPIVersion;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The OpenAPI document, against what Afterack says of real Envoys. */
+class ApiContractTest {
+  @TempDir Path data;
+
+  @Test
+  void itIsValidOpenApiAndTheCheckOfAnswersIsStrict() {
+    Vertx vertx = Vertx.vertx();
+    try (AfterackServer server = serveNothing()) {
+      ApiContract api = new ApiContract(server.uri());
+      JsonObject document = new JsonObject(api.document().toString());
+      SchemaRepository official = OpenAPIVersion.V3_1.getRepository(vertx, "app://").await();
+      OutputUnit result = OpenAPIVersion.V3_1.validateContract(vertx, official, document).await();
+      assertThat(result.getValid()).as(result.toString()).isTrue();
+      assertThat(api.document().findValuesAsText("operationId")).doesNotHaveDuplicates();
+      assertThat(api.document().findValuesAsText("$ref"))
+          .allMatch(ref -> api.document().at(ref.substring(1)).isObject());
+
+      JsonNode schema =
+          api.document()
+              .at("/paths/~1api~1v1~1summary/get/responses/200/content/application~1json/schema");
+      ObjectNode summary = (ObjectNode) api.get("/api/v1/summary", 200);
+      summary.put("evidenceAt", "noon").remove("storeError");
+      summary.withObject("/verdicts").put("surplus", 1);
+      assertThat(api.violations(schema, summary).toString())
+          .contains("evidenceAt", "storeError", "surplus");
+    } finally {
+      vertx.close().await();
+    }
+  }
+
+  @Test
+  void everyOperationAnswersAsDocumented() throws IOException {
+    RealParts.needEnvoy();
+    try (TestBed bed = new TestBed(Protocol.STATE_OF_THE_WORLD)) {
+      Certificate certificate = Certificate.authority("test CA").issue("shop.test");
+      Backend app = bed.backend("app");
+      Envoy good = bed.envoy("good");
+      Envoy bad = bed.envoy("bad");
+      for (Envoy envoy : List.of(good, bad)) {
+        Story.serveShop(envoy, app);
+        envoy
+            .xds()
+            .push(envoy.listener("web", "routes").withTls("cert"), secret("cert", certificate));
+        envoy.start();
+      }
+      List<Envoy> targets = List.of(good, bad, bed.envoy("never-started"));
+      EmbeddedAfterack afterack =
+          bed.own(
+              new EmbeddedAfterack(
+                  bed,
+                  targets,
+                  Sources.ADMIN_AND_CSDS,
+                  "127.0.0.1:0",
+                  List.of("--interval", "500ms")));
+      ApiContract api = new ApiContract(afterack.uri());
+      api.get("/gates/traffic?proxy=good&wait=60s", 200);
+      api.get("/gates/traffic?proxy=bad&wait=60s", 200);
+
+      try (EventLines events = new EventLines(afterack.uri(), "1")) {
+        bad.xds().push(routesTo("routes", "absent")).acked();
+        Set<String> names = new HashSet<>();
+        for (JsonNode data = MissingNode.getInstance();
+            !data.path("code").asText().equals("reference-missing"); ) {
+          EventLines.Event event = events.next();
+          names.add(event.name());
+          data = api.event(event.name(), event.data());
+        }
+        assertThat(names).containsExactlyInAnyOrder("ready", "gap", "message");
+      }
+      assertThat(api.get("/gates/traffic?proxy=bad", 503).path("status").asText())
+          .as("asked on the event")
+          .isEqualTo("fail");
+      assertThat(api.get("/api/v1/proxies", 200).findValuesAsText("verdict"))
+          .contains("ok", "failing", "unknown");
+      readEverything(api);
+
+      for (String gate :
+          List.of(
+              "traffic?",
+              "readiness?",
+              "effective?resource=route/routes&contains=app&",
+              "certificate?secret=cert&serial=" + certificate.serial() + "&")) {
+        api.get("/gates/" + gate + "proxy=good&wait=60s", 200);
+        api.get("/gates/" + gate, 503);
+        api.get("/gates/" + gate + "failStatus=412", 412);
+        api.post("/gates/" + gate, "{\"metadata\": {\"proxy\": \"good\", \"wait\": \"60s\"}}", 200);
+        api.post("/gates/" + gate, "{", 400);
+      }
+      api.get("/api/v1/proxies/nobody", 404);
+      api.get("/api/v1/resources/cluster/nothing", 404);
+      api.get("/api/v1/events?after=x", 400);
+      api.get("/api/v1/summary?" + "x".repeat(17_000), 414);
+      assertThat(api.untried()).isEmpty();
+    }
+  }
+
+  private static void readEverything(ApiContract api) {
+    Stream.of(
+            "summary",
+            "problems",
+            "sources",
+            "history?limit=1000",
+            "history?limit=1",
+            "openapi.json")
+        .forEach(route -> api.get("/api/v1/" + route, 200));
+    Stream.of("/", "/metrics", "/-/healthy", "/-/ready").forEach(route -> api.get(route, 200));
+    for (JsonNode proxy : api.get("/api/v1/proxies", 200).get("items")) {
+      String route = "/api/v1/proxies/" + encode(proxy.get("id").asText());
+      api.get(route, 200);
+      for (JsonNode resource : api.get(route + "/resources", 200).get("items")) {
+        String key = resource.get("type").asText() + "/" + encode(resource.get("name").asText());
+        api.get(route + "/resources/" + key, 200);
+        api.get("/api/v1/resources/" + key, 200);
+      }
+    }
+  }
+
+  private AfterackServer serveNothing() {
+    try {
+      Path targets = Files.writeString(data.resolve("targets.json"), "[]");
+      return AfterackServer.start(
+          "--targets", targets.toString(), "--data", data.toString(), "--listen", "127.0.0.1:0");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
