@@ -7,7 +7,7 @@ export interface Route {
   query: URLSearchParams;
 }
 
-type Changes = Record<string, string | string[] | null>;
+export type Changes = Record<string, string | string[] | null>;
 
 /** The parameter that holds the cursors of the pages walked so far. */
 export const TRAIL = "after";

@@ -1,6 +1,6 @@
 import type { Summary } from "../api/types";
 import type { Loaded } from "../api/useApi";
-import { count } from "../format";
+import { TABS } from "../registry";
 import { href, type Route } from "../route";
 import { Ago } from "./Age";
 
@@ -17,22 +17,6 @@ interface Props {
 }
 
 export function Header({ route, summary: { data, error, at }, refresh }: Props) {
-  const problems = Object.values(data?.problems ?? {}).reduce((sum, each) => sum + each, 0);
-  const tabs = [
-    {
-      label: "Problems",
-      path: [],
-      badge: problems > 0 && count(problems),
-      alarm: data?.problems.error,
-    },
-    { label: "Proxies", path: ["proxies"], badge: data && count(data.proxies) },
-    {
-      label: "Sources",
-      path: ["sources"],
-      badge: !!data?.sourcesFailing && `${count(data.sourcesFailing)} failing`,
-      alarm: true,
-    },
-  ];
   return (
     <header class="top">
       <a class="brand" href={href([])}>
@@ -40,16 +24,19 @@ export function Header({ route, summary: { data, error, at }, refresh }: Props) 
         Afterack
       </a>
       <nav aria-label="Views">
-        {tabs.map(({ label, path, badge, alarm }) => (
-          <a
-            key={label}
-            href={href(path)}
-            aria-current={path[0] === route.path[0] ? "page" : undefined}
-          >
-            {label}
-            {badge && <span class={`badge ${alarm ? "bad" : "plain"}`}>{badge}</span>}
-          </a>
-        ))}
+        {TABS.map(({ section, label, badge }) => {
+          const shown = data && badge?.(data);
+          return (
+            <a
+              key={label}
+              href={href(section ? [section] : [])}
+              aria-current={section === (route.path[0] ?? "") ? "page" : undefined}
+            >
+              {label}
+              {shown && <span class={`badge ${shown.tone}`}>{shown.text}</span>}
+            </a>
+          );
+        })}
       </nav>
       <div class="refresh">
         {refresh.paused ? (

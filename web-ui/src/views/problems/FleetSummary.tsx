@@ -1,9 +1,9 @@
-import { type Summary, VERDICTS } from "../api/types";
-import { Ago } from "../components/Age";
-import { Icon, Status, toneOf } from "../components/Status";
-import { count, proxyCount } from "../format";
-import { headline } from "../headline";
-import { href } from "../route";
+import { type Summary, VERDICTS } from "../../api/types";
+import { Ago } from "../../components/Age";
+import { Icon, Status, toneOf } from "../../components/Status";
+import { count, proxyCount } from "../../format";
+import { href } from "../../route";
+import { headline } from "./headline";
 
 export function FleetSummary({ summary }: { summary: Summary }) {
   const { verdict, text } = headline(summary);

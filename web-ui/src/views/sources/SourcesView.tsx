@@ -1,15 +1,15 @@
-import type { Page, Source, Summary } from "../api/types";
-import { useApi } from "../api/useApi";
-import { Ago } from "../components/Age";
-import { ProxyLink } from "../components/Names";
-import { Answer } from "../components/Notices";
-import { Pager } from "../components/Pager";
-import { Status } from "../components/Status";
-import { type Column, Table } from "../components/Table";
-import { count } from "../format";
-import { pagePath } from "../paging";
-import type { Route } from "../route";
-import { NoProxies } from "./NoProxies";
+import type { Page, Source, Summary } from "../../api/types";
+import { useApi } from "../../api/useApi";
+import { Ago } from "../../components/Age";
+import { ProxyLink } from "../../components/Names";
+import { NoProxies } from "../../components/NoProxies";
+import { Answer } from "../../components/Notices";
+import { Pager } from "../../components/Pager";
+import { Status } from "../../components/Status";
+import { type Column, Table } from "../../components/Table";
+import { count } from "../../format";
+import { pagePath } from "../../paging";
+import type { Route } from "../../route";
 
 const COLUMNS: Column<Source>[] = [
   {

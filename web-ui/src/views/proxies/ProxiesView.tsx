@@ -1,12 +1,12 @@
-import { type Page, type ProxyStatus, type Summary, SYNCS, VERDICTS } from "../api/types";
-import { useApi } from "../api/useApi";
-import { AppliedFilter, ChoiceFilter, ClearFilters, SearchFilter } from "../components/Filters";
-import { Answer, Empty } from "../components/Notices";
-import { Pager } from "../components/Pager";
-import { ProxyTable } from "../components/ProxyTable";
-import { pagePath } from "../paging";
-import type { Route } from "../route";
-import { NoProxies } from "./NoProxies";
+import { type Page, type ProxyStatus, type Summary, SYNCS, VERDICTS } from "../../api/types";
+import { useApi } from "../../api/useApi";
+import { AppliedFilter, ChoiceFilter, ClearFilters, SearchFilter } from "../../components/Filters";
+import { NoProxies } from "../../components/NoProxies";
+import { Answer, Empty } from "../../components/Notices";
+import { Pager } from "../../components/Pager";
+import { ProxyTable } from "../../components/ProxyTable";
+import { pagePath } from "../../paging";
+import type { Route } from "../../route";
 
 const FILTERS = ["q", "sync", "verdict", "selector", "code", "resource"];
 

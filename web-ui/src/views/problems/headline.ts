@@ -1,5 +1,5 @@
-import type { Summary, Verdict } from "./api/types";
-import { proxyCount, share } from "./format";
+import type { Summary, Verdict } from "../../api/types";
+import { proxyCount, share } from "../../format";
 
 const PHRASES: [Verdict, one: string, many: string][] = [
   ["failing", "is failing", "are failing"],

@@ -1,9 +1,9 @@
-import type { Page, Source } from "../api/types";
-import { useApi } from "../api/useApi";
-import { Notice } from "../components/Notices";
-import { count, plural } from "../format";
-import { PAGE_SIZE } from "../paging";
-import { href } from "../route";
+import type { Page, Source } from "../../api/types";
+import { useApi } from "../../api/useApi";
+import { Notice } from "../../components/Notices";
+import { count, plural } from "../../format";
+import { PAGE_SIZE } from "../../paging";
+import { href } from "../../route";
 
 const NAMED_SOURCES = 3;
 

@@ -1,13 +1,15 @@
-import type { BlindSpot, ProxyStatus } from "../api/types";
-import { useApi } from "../api/useApi";
-import { Labels } from "../components/Names";
-import { Answer, Empty } from "../components/Notices";
-import { Polled } from "../components/ProxyTable";
-import { Status, toneOf } from "../components/Status";
-import { type Column, Table } from "../components/Table";
-import { href, type Route } from "../route";
+import type { BlindSpot, ProxyStatus } from "../../api/types";
+import { useApi } from "../../api/useApi";
+import { Labels } from "../../components/Names";
+import { Answer, Empty } from "../../components/Notices";
+import { Polled } from "../../components/ProxyTable";
+import { Status, toneOf } from "../../components/Status";
+import { type Column, Table } from "../../components/Table";
+import { href } from "../../route";
+import type { ViewProps } from "../../view";
 import { Findings } from "./Findings";
 import { Resources } from "./Resources";
+import "./proxy.css";
 
 const BLIND_SPOTS: Column<BlindSpot>[] = [
   { title: "Evidence", cell: (spot) => <code>{spot.evidence}</code> },
@@ -15,7 +17,8 @@ const BLIND_SPOTS: Column<BlindSpot>[] = [
   { title: "To turn it on", size: "main", cell: (spot) => spot.fix },
 ];
 
-export function ProxyView({ route, id }: { route: Route; id: string }) {
+export function ProxyView({ route }: ViewProps) {
+  const id = route.path[1] ?? "";
   const loaded = useApi<ProxyStatus>(`proxies/${encodeURIComponent(id)}`);
   if (loaded.error?.status === 404) {
     return (

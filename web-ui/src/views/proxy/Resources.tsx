@@ -1,14 +1,20 @@
-import { type Page, type ProxyStatus, RESOURCE_TYPES, type Resource, STATES } from "../api/types";
-import { useApi } from "../api/useApi";
-import { Age } from "../components/Age";
-import { ChoiceFilter, ClearFilters, SearchFilter } from "../components/Filters";
-import { Answer, Empty, Notice } from "../components/Notices";
-import { Pager } from "../components/Pager";
-import { Status } from "../components/Status";
-import { type Column, Table } from "../components/Table";
-import { count } from "../format";
-import { pagePath } from "../paging";
-import { type Route, resourceParameter } from "../route";
+import {
+  type Page,
+  type ProxyStatus,
+  RESOURCE_TYPES,
+  type Resource,
+  STATES,
+} from "../../api/types";
+import { useApi } from "../../api/useApi";
+import { Age } from "../../components/Age";
+import { ChoiceFilter, ClearFilters, SearchFilter } from "../../components/Filters";
+import { Answer, Empty, Notice } from "../../components/Notices";
+import { Pager } from "../../components/Pager";
+import { Status } from "../../components/Status";
+import { type Column, Table } from "../../components/Table";
+import { count } from "../../format";
+import { pagePath } from "../../paging";
+import { type Route, resourceParameter } from "../../route";
 
 const FILTERS = ["q", "type", "state"];
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Summary } from "./api/types";
+import type { Summary } from "../../api/types";
 import { headline } from "./headline";
 
 function fleet(proxies: number, verdicts: Summary["verdicts"], sourcesFailing = 0): Summary {

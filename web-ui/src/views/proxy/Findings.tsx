@@ -1,11 +1,11 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Finding, ResourceKey } from "../api/types";
-import { Age, Ago } from "../components/Age";
-import { ResourceName } from "../components/Names";
-import { Notice } from "../components/Notices";
-import { Status } from "../components/Status";
-import { count } from "../format";
-import { filtered, findingId, type Route, resourceParameter } from "../route";
+import type { Finding, ResourceKey } from "../../api/types";
+import { Age, Ago } from "../../components/Age";
+import { ResourceName } from "../../components/Names";
+import { Notice } from "../../components/Notices";
+import { Status } from "../../components/Status";
+import { count } from "../../format";
+import { filtered, findingId, type Route, resourceParameter } from "../../route";
 
 const FINDINGS_AT_A_TIME = 20;
 const NAMED_RESOURCES = 12;
