@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>afterack-control-plane</artifactId>
-  <description>Gives a java-control-plane server a CSDS service.</description>
+  <description>Gives a java-control-plane server a CSDS service, and a client of Afterack.</description>
 
   <dependencies>
     <dependency>
@@ -25,6 +25,10 @@
     <dependency>
       <groupId>io.envoyproxy.controlplane</groupId>
       <artifactId>server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java-util</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>

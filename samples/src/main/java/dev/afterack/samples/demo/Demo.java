@@ -43,6 +43,11 @@ public final class Demo implements Callable<Integer> {
       description = "Play the whole catalogue, and compare ACK status, /ready and Afterack.")
   boolean scoreboard;
 
+  @Option(
+      names = "--rollout",
+      description = "Watch a sample control plane roll one change out, and a broken one back.")
+  boolean rollout;
+
   @Option(names = "--delta", description = "Use delta xDS, and not state-of-the-world.")
   boolean delta;
 
@@ -95,6 +100,9 @@ public final class Demo implements Callable<Integer> {
     }
     List<Scenario> scenarios =
         (fault == null ? TOUR : List.of(fault)).stream().map(this::find).toList();
+    if (rollout && (fault != null || scoreboard)) {
+      throw usage("--rollout: given beside --fault or --scoreboard (expected: one of them)");
+    }
     if (pauseSeconds < 0) {
       throw usage("--pause: " + pauseSeconds + " (expected: 0 or more seconds)");
     }
@@ -123,8 +131,12 @@ public final class Demo implements Callable<Integer> {
     try {
       var bed = new TestBed(protocol());
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(bed)));
-      new Show(bed, listen, terminal, Duration.ofSeconds(pauseSeconds), fault != null)
-          .play(scenarios);
+      Duration pause = Duration.ofSeconds(pauseSeconds);
+      if (rollout) {
+        RolloutShow.play(bed, listen, terminal, pause);
+      } else {
+        new Show(bed, listen, terminal, pause, fault != null).play(scenarios);
+      }
     } catch (RuntimeException e) {
       if (!stopping) {
         commandLine.getErr().println("afterack demo: " + e.getMessage());
