@@ -9,6 +9,7 @@ import dev.afterack.samples.scenario.Sources;
 import dev.afterack.samples.scenario.Story;
 import dev.afterack.samples.testbed.Await;
 import dev.afterack.samples.testbed.Backend;
+import dev.afterack.samples.testbed.Certificate;
 import dev.afterack.samples.testbed.Client;
 import dev.afterack.samples.testbed.Envoy;
 import dev.afterack.samples.testbed.Protocol;
@@ -25,8 +26,11 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** {@code afterack wait} about real Envoy. */
+@Execution(ExecutionMode.CONCURRENT)
 class WaitTest {
   @AutoClose private TestBed bed;
   private Envoy envoy;
@@ -116,6 +120,35 @@ class WaitTest {
         .nacked();
     assertThat(new Run(ask + " --contains /other --csds " + bed.controlPlane().address()).exits(1))
         .contains("  edge (fail): ");
+  }
+
+  @Test
+  void waitsForARotatedCertificate() {
+    Certificate authority = Certificate.authority("shop");
+    Certificate next = authority.issue("shop.test");
+    envoy
+        .xds()
+        .push(
+            Resources.secret("cert", authority.issue("shop.test")),
+            envoy.listener("https", "routes").withTls("cert"))
+        .acked();
+    Run run =
+        new Run(
+                "certificate --probe --secret cert --serial "
+                    + next.serial()
+                    + " --admin "
+                    + envoy.admin().target())
+            .says("0 of 1 with the certificate; edge: ");
+    envoy.xds().push(Resources.secret("cert", next));
+    assertThat(run.exits(0)).endsWith(": 1 of 1 with the certificate\n");
+  }
+
+  @Test
+  void doesNotTalkToAServerThatItCannotTrust() {
+    Backend server = bed.tlsBackend("afterack", Certificate.authority("other").issue("localhost"));
+    assertThat(new Run("traffic --server https://" + server.address()).exits(2))
+        .contains("that Java trusts");
+    assertThat(server.requests()).isZero();
   }
 
   @Test

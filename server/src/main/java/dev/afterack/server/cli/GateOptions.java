@@ -45,7 +45,8 @@ final class GateOptions implements IModelTransformer {
           new Flag("secret", "NAME", "certificate", "the secret that holds it."),
           new Flag("serial", "HEX", "certificate", "its serial number."),
           new Flag("sha256", "HEX", "certificate", "its SHA-256 fingerprint."),
-          new Flag("serverName", "NAME", "certificate", "the server name that clients ask for."),
+          new Flag(
+              "serverName", "HOST", "certificate", "ask only about clients that send this name."),
           new Flag("proxy", "ID", "", "Ask only this proxy."),
           new Flag("selector", "K=V,...", "", "Ask only the proxies with these labels."),
           new Flag("min", "PERCENT", "", "The share that must pass (default: 100%%)."),

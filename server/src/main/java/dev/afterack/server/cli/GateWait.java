@@ -19,7 +19,7 @@ final class GateWait {
   private static final Duration LONGEST_ANSWER = Duration.ofSeconds(30);
 
   /** How far past the timeout the last request may run. */
-  private static final Duration OVERRUN = Duration.ofSeconds(2);
+  private static final Duration OVERRUN = Duration.ofSeconds(5);
 
   /** A gate may need one more read once {@code passesAt} has come. */
   private static final Duration AFTER_PASSES_AT = Duration.ofSeconds(30);
