@@ -148,6 +148,12 @@ class ApiContractTest {
         api.get("/api/v1/resources/" + key, 200);
       }
     }
+    for (String operation : api.untried()) {
+      if (operation.startsWith("get /api/")) {
+        String route = operation.substring("get ".length());
+        api.get(route.replace("{id}", "bad").replace("{type}/{name}", "route/routes"), 200);
+      }
+    }
   }
 
   private AfterackServer serveNothing() {

@@ -21,6 +21,11 @@ import java.util.Optional;
 
 /** {@code /api/v1/history}. */
 record HistoryApi(Backend backend) {
+  static void addTo(Api api, Backend backend) {
+    HistoryApi history = new HistoryApi(backend);
+    api.getStored("history", (query, path) -> history.list(query));
+  }
+
   JsonNode list(Query query) {
     query.allow("proxy", "resource", "type", "code", "kind", "since", "until", "limit", "cursor");
     try {

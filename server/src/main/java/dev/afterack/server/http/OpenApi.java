@@ -20,7 +20,8 @@ import org.yaml.snakeyaml.constructor.SafeConstructor;
 
 /** {@code /api/v1/openapi.json}, put together from the YAML files beside this class. */
 final class OpenApi {
-  private static final List<String> FILES = List.of("api", "gates", "schemas");
+  private static final List<String> FILES =
+      List.of("api", "gates", "schemas", "chain", "inventory", "timeline");
 
   private final String version;
   private @Nullable JsonNode document;

@@ -23,6 +23,13 @@ import java.util.function.Predicate;
 
 /** The fleet as a whole: its summary, problems and sources. */
 record OverviewApi(Backend backend) {
+  static void addTo(Api api, Backend backend) {
+    OverviewApi overview = new OverviewApi(backend);
+    api.get("summary", (query, path) -> overview.summary(query));
+    api.get("problems", (query, path) -> overview.problems(query));
+    api.get("sources", (query, path) -> overview.sources(query));
+  }
+
   JsonNode summary(Query query) {
     query.allow("selector");
     List<Watched> proxies = selected(query);

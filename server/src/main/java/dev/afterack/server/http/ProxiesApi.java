@@ -27,6 +27,12 @@ record ProxiesApi(FleetView view) {
     VERDICT
   }
 
+  static void addTo(Api api, Backend backend) {
+    ProxiesApi proxies = new ProxiesApi(backend.view());
+    api.get("proxies", (query, path) -> proxies.list(query));
+    api.get("proxies/{id}", (query, path) -> proxies.one(query, path.get(0)));
+  }
+
   JsonNode list(Query query) {
     query.allow("verdict", "sync", "selector", "code", "resource", "q", "sort", "limit", "cursor");
     Set<Verdict> verdicts = query.anyOf("verdict", Verdict.class);

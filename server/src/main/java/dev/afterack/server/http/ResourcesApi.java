@@ -27,6 +27,17 @@ record ResourcesApi(FleetView view) {
 
   private record Holding(Watched holder, ResourceStatus status) {}
 
+  static void addTo(Api api, Backend backend) {
+    ResourcesApi resources = new ResourcesApi(backend.view());
+    api.get("proxies/{id}/resources", (query, path) -> resources.ofProxy(query, path.get(0)));
+    api.get(
+        "proxies/{id}/resources/{type}/{name}",
+        (query, path) -> resources.onProxy(query, path.get(0), path.get(1), path.get(2)));
+    api.get(
+        "resources/{type}/{name}",
+        (query, path) -> resources.acrossFleet(query, path.get(0), path.get(1)));
+  }
+
   JsonNode ofProxy(Query query, String id) {
     query.allow("type", "state", "q", "limit", "cursor");
     Set<ResourceType> types = query.anyOf("type", ResourceType.class);

@@ -1,6 +1,5 @@
 package dev.afterack.server.http;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.afterack.server.json.Json;
 import dev.afterack.server.metrics.Metrics;
 import io.vertx.core.Handler;
@@ -15,14 +14,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Every route, in the order in which they are tried. */
-final class Routes {
+final class Routes implements Api {
   private static final Logger log = LoggerFactory.getLogger(Routes.class);
   private static final String TEXT = "text/plain; charset=utf-8";
   private static final String CONTENT_POLICY =
@@ -36,11 +34,13 @@ final class Routes {
   private final Router router;
   private final Backend backend;
   private final WorkerExecutor workers;
+  private final WorkerExecutor storeWorkers;
 
   private Routes(Vertx vertx, Backend backend) {
     this.router = Router.router(vertx);
     this.backend = backend;
     this.workers = vertx.createSharedWorkerExecutor("afterack-api", 2);
+    this.storeWorkers = vertx.createSharedWorkerExecutor("afterack-history", 2);
   }
 
   static Routes create(
@@ -48,7 +48,6 @@ final class Routes {
     Routes routes = new Routes(vertx, backend);
     // Neither a long list nor a slow database may hold up a readiness probe.
     WorkerExecutor gateWorkers = vertx.createSharedWorkerExecutor("afterack-gate", 2);
-    WorkerExecutor storeWorkers = vertx.createSharedWorkerExecutor("afterack-history", 2);
     GatesApi gates = new GatesApi(backend.view(), waits, gateWorkers);
 
     routes.always(Routes::addHeaders);
@@ -67,7 +66,7 @@ final class Routes {
     routes.on(
         "/metrics",
         (context, path) -> reply(context, routes.workers, Metrics.CONTENT_TYPE, backend::metrics));
-    routes.addApi(storeWorkers);
+    Api.addAll(routes, backend);
     routes.on("/api/v1/events", (context, path) -> events.stream(context));
     routes.always(Routes::refuseUnknown);
     routes.router.route().useNormalizedPath(false).failureHandler(Routes::explain);
@@ -83,32 +82,17 @@ final class Routes {
     return templates;
   }
 
-  private void addApi(WorkerExecutor storeWorkers) {
-    OverviewApi overview = new OverviewApi(backend);
-    ProxiesApi proxies = new ProxiesApi(backend.view());
-    ResourcesApi resources = new ResourcesApi(backend.view());
-    HistoryApi history = new HistoryApi(backend);
-    OpenApi openApi = new OpenApi(backend.version());
-    api("summary", workers, (query, path) -> overview.summary(query));
-    api("problems", workers, (query, path) -> overview.problems(query));
-    api("sources", workers, (query, path) -> overview.sources(query));
-    api("proxies", workers, (query, path) -> proxies.list(query));
-    api("proxies/{id}", workers, (query, path) -> proxies.one(query, path.get(0)));
-    api("proxies/{id}/resources", workers, (query, path) -> resources.ofProxy(query, path.get(0)));
-    api(
-        "proxies/{id}/resources/{type}/{name}",
-        workers,
-        (query, path) -> resources.onProxy(query, path.get(0), path.get(1), path.get(2)));
-    api(
-        "resources/{type}/{name}",
-        workers,
-        (query, path) -> resources.acrossFleet(query, path.get(0), path.get(1)));
-    api("history", storeWorkers, (query, path) -> history.list(query));
-    api("openapi.json", workers, (query, path) -> openApi.document(query));
+  @Override
+  public void get(String route, Api.Answer answer) {
+    api(route, workers, answer);
   }
 
-  private void api(
-      String route, WorkerExecutor on, BiFunction<Query, List<String>, JsonNode> body) {
+  @Override
+  public void getStored(String route, Api.Answer answer) {
+    api(route, storeWorkers, answer);
+  }
+
+  private void api(String route, WorkerExecutor on, Api.Answer body) {
     on(
         "/api/v1/" + route,
         (context, path) -> {
