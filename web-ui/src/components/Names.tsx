@@ -1,4 +1,5 @@
 import type { ResourceKey } from "../api/types";
+import { resourceHref } from "../links";
 import { href } from "../route";
 
 export function ResourceName({ resource: { type, name } }: { resource: ResourceKey }) {
@@ -7,6 +8,16 @@ export function ResourceName({ resource: { type, name } }: { resource: ResourceK
     <span>
       <span class="kind">{type}</span> <code>{name}</code>
     </span>
+  );
+}
+
+/** Leads to that resource across the fleet. */
+export function ResourceLink({ resource }: { resource: ResourceKey }) {
+  if (resource.type === "proxy") return <ResourceName resource={resource} />;
+  return (
+    <a class="resource" href={resourceHref(resource)}>
+      <ResourceName resource={resource} />
+    </a>
   );
 }
 
