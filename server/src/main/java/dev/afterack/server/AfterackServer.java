@@ -69,6 +69,7 @@ public final class AfterackServer implements AutoCloseable {
   private static URI startParts(Settings settings, Deque<Runnable> stops) {
     Store store = Store.open(settings.store());
     stops.push(store::close);
+    store.startHeartbeat();
     Vertx vertx = Runtimes.vertx();
     stops.push(() -> vertx.close().await());
     FleetView view = new FleetView();

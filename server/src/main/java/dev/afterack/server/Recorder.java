@@ -3,6 +3,8 @@ package dev.afterack.server;
 import dev.afterack.alerts.ProblemLog;
 import dev.afterack.model.Keepsake;
 import dev.afterack.model.Outcome;
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.Transition;
 import dev.afterack.server.fleet.Journal;
 import dev.afterack.server.fleet.SourceStatus;
@@ -58,6 +60,12 @@ final class Recorder implements Journal {
   @Override
   public void retired(String proxyId) {
     problems.forget(proxyId);
+    store.retire(proxyId);
+  }
+
+  @Override
+  public void holds(String proxyId, Map<ResourceKey, ResourceStatus> resources) {
+    store.keepLastGood(proxyId, resources);
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.afterack.server.fleet.FleetView;
 import dev.afterack.server.history.HistoryLog;
 import dev.afterack.server.history.HistoryPage;
 import dev.afterack.server.history.HistoryQuery;
+import dev.afterack.server.history.Past;
 import dev.afterack.server.history.Store;
 import dev.afterack.server.http.Backend;
 import dev.afterack.server.metrics.Metrics;
@@ -29,6 +30,11 @@ record Service(
   @Override
   public HistoryLog log() {
     return store.log();
+  }
+
+  @Override
+  public Past past() {
+    return store.past();
   }
 
   @Override

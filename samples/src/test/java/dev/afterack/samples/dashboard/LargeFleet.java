@@ -14,6 +14,7 @@ import dev.afterack.server.fleet.Watched;
 import dev.afterack.server.history.HistoryLog;
 import dev.afterack.server.history.HistoryPage;
 import dev.afterack.server.history.HistoryQuery;
+import dev.afterack.server.history.Past;
 import dev.afterack.server.history.Store;
 import dev.afterack.server.history.StoreSettings;
 import dev.afterack.server.http.Backend;
@@ -172,6 +173,11 @@ final class LargeFleet implements Backend, AutoCloseable {
   @Override
   public HistoryLog log() {
     return store.log();
+  }
+
+  @Override
+  public Past past() {
+    return store.past();
   }
 
   @Override

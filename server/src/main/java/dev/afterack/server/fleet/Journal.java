@@ -2,6 +2,8 @@ package dev.afterack.server.fleet;
 
 import dev.afterack.model.Keepsake;
 import dev.afterack.model.Outcome;
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.Transition;
 import dev.afterack.model.evidence.Evidence;
 import dev.afterack.server.history.StoredProxy;
@@ -38,6 +40,9 @@ public interface Journal {
   default void assessing(String sourceKey, String proxyId, Evidence evidence, Instant now) {}
 
   default void assessed(Outcome outcome) {}
+
+  /** The proxy's resources as just assessed, before its transitions are recorded. */
+  default void holds(String proxyId, Map<ResourceKey, ResourceStatus> resources) {}
 
   /** A poll ended. */
   default void polled(SourceStatus status) {}

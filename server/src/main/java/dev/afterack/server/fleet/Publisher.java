@@ -35,6 +35,7 @@ final class Publisher {
 
   void publish(Member member, Outcome outcome) {
     journal.assessed(outcome);
+    journal.holds(member.id, outcome.assessment().resources());
     if (!outcome.transitions().isEmpty()) {
       holdEvents(member);
     }

@@ -25,6 +25,7 @@ final class Batch {
   private final Map<String, Change> changes = new HashMap<>();
   private final List<TransitionTable.Unsaved> transitions = new ArrayList<>();
   private final List<CompletableFuture<Void>> waiting = new ArrayList<>();
+  private final Map<String, LastGoodTable.Unsaved> lastGoods = new HashMap<>();
   private @Nullable Instant lastDropAt;
   private long dropped;
   private long bytes;
@@ -35,6 +36,10 @@ final class Batch {
     changes.put(
         sourceKey,
         new Change(proxyId, keepsake == null && earlier != null ? earlier.keepsake() : keepsake));
+  }
+
+  void keep(Map<String, LastGoodTable.Unsaved> bySlot) {
+    lastGoods.putAll(bySlot);
   }
 
   void forget(String sourceKey) {
@@ -67,7 +72,11 @@ final class Batch {
   }
 
   boolean isEmpty() {
-    return dropped == 0 && waiting.isEmpty() && changes.isEmpty() && forgotten.isEmpty();
+    return dropped == 0
+        && waiting.isEmpty()
+        && changes.isEmpty()
+        && forgotten.isEmpty()
+        && lastGoods.isEmpty();
   }
 
   /** Safe to repeat after a failure that leaves open whether the transaction was committed. */
@@ -81,6 +90,7 @@ final class Batch {
             KeepsakeTable.save(sql, sourceKey, change.proxyId(), change.keepsake());
           }
         });
+    LastGoodTable.save(sql, lastGoods);
     boolean committedBefore = lastId > 0 && TransitionTable.lastId(sql) >= lastId;
     List<TransitionTable.Unsaved> rows = new ArrayList<>(transitions);
     if (lastDropAt != null) {

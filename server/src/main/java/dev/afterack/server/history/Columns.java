@@ -2,6 +2,8 @@ package dev.afterack.server.history;
 
 import dev.afterack.model.Word;
 import dev.afterack.model.content.Content;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -72,6 +74,10 @@ final class Columns {
   static OffsetDateTime time(Instant at) {
     Instant inRange = at.isBefore(EARLIEST) ? EARLIEST : at.isAfter(LATEST) ? LATEST : at;
     return inRange.truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC);
+  }
+
+  static Instant instant(ResultSet row, int column) throws SQLException {
+    return row.getObject(column, OffsetDateTime.class).toInstant();
   }
 
   /** Empty for a word that only another version knows. */

@@ -1,6 +1,8 @@
 package dev.afterack.server.history;
 
 import dev.afterack.model.Keepsake;
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.Transition;
 import java.time.Clock;
 import java.time.Duration;
@@ -21,10 +23,16 @@ public final class Store implements AutoCloseable {
   /** The proxy id of each source that was recorded since the start, and not forgotten. */
   private final Map<String, String> watched = new ConcurrentHashMap<>();
 
-  private Store(Database database, Tuning tuning) {
+  private final Heartbeat heartbeat = new Heartbeat();
+  private final LastGoods lastGoods = new LastGoods();
+  private final Past past;
+  private volatile boolean beating;
+
+  private Store(Database database, Tuning tuning, Clock clock, Duration retention) {
     this.database = database;
     this.log = new StoredLog(database);
     this.writer = new Writer(database, log, tuning);
+    this.past = new Past(database, log, heartbeat, lastGoods, clock, retention);
   }
 
   /**
@@ -48,7 +56,7 @@ public final class Store implements AutoCloseable {
     }
     Database database = Database.open(settings);
     try {
-      Store store = new Store(database, tuning);
+      Store store = new Store(database, tuning, clock, retention);
       store.writer.repeat(
           tuning.sweepPause(),
           sql -> store.sweep(sql, clock.instant(), retention, tuning.sweepRows()));
@@ -102,6 +110,34 @@ public final class Store implements AutoCloseable {
     return database.read(sql -> TransitionTable.page(sql, query, log.durableId()));
   }
 
+  public Past past() {
+    return past;
+  }
+
+  /** Records, from now until it is closed, that the fleet is being watched. Blocks. */
+  public void startHeartbeat() {
+    database.write(this::beat);
+    beating = true;
+    writer.repeat(
+        Heartbeat.PERIOD,
+        sql -> {
+          beat(sql);
+          return false;
+        });
+  }
+
+  /**
+   * Keeps the contents that were in effect and are now replaced. Call it after every assessment.
+   */
+  public void keepLastGood(String proxyId, Map<ResourceKey, ResourceStatus> resources) {
+    writer.keep(lastGoods.observe(proxyId, resources, past.now()));
+  }
+
+  /** No proxy goes by this id any more. */
+  public void retire(String proxyId) {
+    lastGoods.forget(proxyId);
+  }
+
   public HistoryLog log() {
     return log;
   }
@@ -124,14 +160,23 @@ public final class Store implements AutoCloseable {
   /** Writes what is still waiting, and releases the database. Blocks. */
   @Override
   public void close() {
+    if (beating) {
+      writer.once(this::beat);
+    }
     writer.close();
     database.close();
+  }
+
+  private void beat(Handle sql) {
+    heartbeat.beat(sql, past.now());
   }
 
   /** Returns whether more is left to do. */
   private boolean sweep(Handle sql, Instant now, Duration retention, int rows) {
     Instant cutoff = now.minus(retention);
+    Heartbeat.expire(sql, cutoff);
     return TransitionTable.expire(sql, cutoff, rows) == rows
+        || LastGoodTable.expire(sql, cutoff, LastGoodTable.MAX_CHARACTERS, rows)
         || KeepsakeTable.expire(sql, watched::containsKey, now, cutoff, rows) == rows;
   }
 }

@@ -98,6 +98,49 @@ final class TransitionTable {
         rows.size() > query.limit() ? Long.toString(rows.get(query.limit() - 1).id()) : null);
   }
 
+  /** Newest first. */
+  static List<Change> changes(Handle sql, HistoryQuery query, long newestId, int limit) {
+    Filter filter = Filter.of(query).and("id <= ?", newestId);
+    return changes(sql, filter.where() + " ORDER BY id DESC LIMIT " + limit, filter);
+  }
+
+  static List<Change> lastChanges(Handle sql, HistoryQuery query) {
+    Filter filter = Filter.of(query);
+    return changes(
+        sql,
+        " WHERE id IN (SELECT MAX(id) FROM transition" + filter.where() + " GROUP BY proxy_hash)",
+        filter);
+  }
+
+  private static List<Change> changes(Handle sql, String rest, Filter filter) {
+    return sql.select("SELECT " + Change.COLUMNS + " FROM transition" + rest, filter.arguments())
+        .map((row, context) -> Change.in(row))
+        .list();
+  }
+
+  static Optional<Instant> earliest(Handle sql) {
+    return sql.createQuery("SELECT happened_at FROM transition ORDER BY happened_at LIMIT 1")
+        .map((row, context) -> Columns.instant(row, 1))
+        .findOne();
+  }
+
+  /** Each reaches from the last entry that was kept to the last that was dropped. */
+  static List<Gap> drops(Handle sql, Instant since) {
+    return sql.select(
+            """
+            SELECT LEAST(COALESCE(kept.happened_at, gap.happened_at), gap.happened_at), gap.happened_at
+            FROM transition gap LEFT JOIN transition kept ON kept.id = gap.id - 1
+            WHERE gap.proxy_hash = ? AND gap.kind = ? AND gap.happened_at >= ?
+            """,
+            Columns.hash(""),
+            Transition.Kind.GAP.word(),
+            Columns.time(since))
+        .map(
+            (row, context) ->
+                new Gap(Columns.instant(row, 1), Columns.instant(row, 2), Gap.Reason.DROPPED))
+        .list();
+  }
+
   static List<HistoryLog.Row> between(Handle sql, long afterId, long upToId, int limit) {
     return sql.select(
             "SELECT * FROM transition WHERE id > ? AND id <= ? ORDER BY id LIMIT " + limit,

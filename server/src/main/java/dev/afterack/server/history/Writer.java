@@ -4,11 +4,13 @@ import dev.afterack.model.Keepsake;
 import dev.afterack.model.Transition;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +71,14 @@ final class Writer implements AutoCloseable {
     return CompletableFuture.failedFuture(new StoreException("The history's buffer is full."));
   }
 
+  /** Kept even when the buffer is full, since each replaces the one before. */
+  synchronized void keep(Map<String, LastGoodTable.Unsaved> lastGoods) {
+    if (!closed && !lastGoods.isEmpty()) {
+      collecting.keep(lastGoods);
+      flushSoon();
+    }
+  }
+
   synchronized void forget(String sourceKey) {
     if (!closed) {
       collecting.forget(sourceKey);
@@ -79,6 +89,18 @@ final class Writer implements AutoCloseable {
   /** Runs a chore between writes, after each pause, and again at once while it returns true. */
   void repeat(Duration pause, Predicate<Handle> chore) {
     later(pause, () -> runChore(pause, chore));
+  }
+
+  /** Runs one write between the others, even if closing follows at once. It is not retried. */
+  synchronized void once(Consumer<Handle> write) {
+    if (!closed) {
+      thread.execute(
+          () -> {
+            if (unwritten == null) {
+              attempt(() -> database.write(write));
+            }
+          });
+    }
   }
 
   /** What is recorded from now on is not released before this completes. */

@@ -4,6 +4,7 @@ import dev.afterack.server.fleet.FleetView;
 import dev.afterack.server.history.HistoryLog;
 import dev.afterack.server.history.HistoryPage;
 import dev.afterack.server.history.HistoryQuery;
+import dev.afterack.server.history.Past;
 import java.time.Duration;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,8 @@ public interface Backend {
   HistoryPage history(HistoryQuery query);
 
   HistoryLog log();
+
+  Past past();
 
   /** The Prometheus text. */
   String metrics();

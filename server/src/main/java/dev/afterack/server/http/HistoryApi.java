@@ -23,17 +23,33 @@ import java.util.Optional;
 record HistoryApi(Backend backend) {
   static void addTo(Api api, Backend backend) {
     HistoryApi history = new HistoryApi(backend);
-    api.getStored("history", (query, path) -> history.list(query));
+    TimelineApi timeline = new TimelineApi(backend);
+    DiffApi diffs = new DiffApi(backend);
+    addStored(api, "history", (query, path) -> history.list(query));
+    addStored(api, "timeline", (query, path) -> timeline.waves(query));
+    addStored(api, "series", (query, path) -> timeline.series(query));
+    addStored(
+        api,
+        "diffs/{type}/{name}",
+        (query, path) -> diffs.get(query, ResourcesApi.key(path.get(0), path.get(1))));
+  }
+
+  private static void addStored(Api api, String route, Api.Answer answer) {
+    api.getStored(
+        route,
+        (query, path) -> {
+          try {
+            return answer.apply(query, path);
+          } catch (StoreException e) {
+            throw new HttpProblem(503, String.valueOf(e.getMessage()));
+          }
+        });
   }
 
   JsonNode list(Query query) {
     query.allow("proxy", "resource", "type", "code", "kind", "since", "until", "limit", "cursor");
-    try {
-      HistoryPage page = backend.history(parse(query));
-      return Pages.envelope(Json.array(page.items(), HistoryApi::entry), page.total(), page.next());
-    } catch (StoreException e) {
-      throw new HttpProblem(503, String.valueOf(e.getMessage()));
-    }
+    HistoryPage page = backend.history(parse(query));
+    return Pages.envelope(Json.array(page.items(), HistoryApi::entry), page.total(), page.next());
   }
 
   @SuppressWarnings("NullAway") // It misses the @Nullable on the nested type of the kind.
@@ -59,7 +75,7 @@ record HistoryApi(Backend backend) {
     }
   }
 
-  private static Instant time(String text) {
+  static Instant time(String text) {
     try {
       // The plus of an offset that was typed into a URL arrives as a space.
       return text.matches("\\d{4}-.*")

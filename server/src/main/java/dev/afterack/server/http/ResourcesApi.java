@@ -10,10 +10,8 @@ import dev.afterack.model.Selector;
 import dev.afterack.model.Word;
 import dev.afterack.model.content.Content;
 import dev.afterack.server.fleet.FleetView;
-import dev.afterack.server.fleet.Watched;
 import dev.afterack.server.json.Json;
 import dev.afterack.server.json.ProxyJson;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -25,10 +23,12 @@ import java.util.function.Predicate;
 record ResourcesApi(FleetView view) {
   private static final int MAX_VARIANTS = 20;
 
-  private record Holding(Watched holder, ResourceStatus status) {}
-
   static void addTo(Api api, Backend backend) {
     ResourcesApi resources = new ResourcesApi(backend.view());
+    RolloutApi rollouts = new RolloutApi(backend.view());
+    api.get(
+        "rollouts/{type}/{name}",
+        (query, path) -> rollouts.get(query, key(path.get(0), path.get(1))));
     api.get("proxies/{id}/resources", (query, path) -> resources.ofProxy(query, path.get(0)));
     api.get(
         "proxies/{id}/resources/{type}/{name}",
@@ -76,7 +76,9 @@ record ResourcesApi(FleetView view) {
     Selector selector = query.selector();
     String digest = query.one("digest", String::strip).orElse(null);
     List<Holding> selected =
-        holdings(key).stream().filter(h -> selector.matches(h.holder().proxy().labels())).toList();
+        Holding.all(view, key).stream()
+            .filter(h -> selector.matches(h.holder().proxy().labels()))
+            .toList();
     List<Holding> matching =
         selected.stream()
             .filter(holding -> states.contains(holding.status().state()))
@@ -85,26 +87,7 @@ record ResourcesApi(FleetView view) {
     ObjectNode json = ProxyJson.key(key, "");
     json.set("states", Json.counts(ResourceState.values(), selected, h -> h.status().state()));
     addVariants(json, selected);
-    return json.setAll(
-        Pages.of(
-            query,
-            matching,
-            holding -> Pages.rank(holding.status().state()) + holding.holder().id(),
-            ResourcesApi::row));
-  }
-
-  private List<Holding> holdings(ResourceKey key) {
-    List<Holding> holdings = new ArrayList<>();
-    for (Watched watched : view.all()) {
-      ResourceStatus status = watched.assessment().resources().get(key);
-      if (status != null) {
-        holdings.add(new Holding(watched, status));
-      }
-    }
-    if (holdings.isEmpty()) {
-      throw HttpProblem.notFound("No proxy has, or refers to, " + key.described() + ".");
-    }
-    return holdings;
+    return json.setAll(Pages.of(query, matching, Holding::sortKey, ResourcesApi::row));
   }
 
   private static void addVariants(ObjectNode json, List<Holding> holdings) {
@@ -140,7 +123,7 @@ record ResourcesApi(FleetView view) {
         .setAll(ProxyJson.resource(holding.status()));
   }
 
-  private static ResourceKey key(String type, String name) {
+  static ResourceKey key(String type, String name) {
     return new ResourceKey(
         Query.parse("type", type, text -> Word.parse(ResourceType.class, text)), name);
   }

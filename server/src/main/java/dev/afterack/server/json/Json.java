@@ -10,6 +10,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.afterack.model.Word;
 import dev.afterack.model.content.Content;
+import dev.afterack.model.content.Struct;
+import dev.afterack.model.content.Value;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -17,7 +19,9 @@ import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +70,30 @@ public final class Json {
     return content == null
         ? JsonNodeFactory.instance.nullNode()
         : JsonNodeFactory.instance.rawValueNode(new RawValue(content.toString()));
+  }
+
+  /** Reads back what {@link #contents} spelled. */
+  public static Value value(String json) {
+    try {
+      return value(MAPPER.readTree(json));
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Value value(JsonNode json) {
+    if (json.isObject()) {
+      Map<String, Value> fields = new HashMap<>();
+      json.properties().forEach(field -> fields.put(field.getKey(), value(field.getValue())));
+      return Struct.of(fields);
+    }
+    if (json.isArray()) {
+      return new Value.Items(json.valueStream().map(Json::value).toList());
+    }
+    if (json.isBoolean()) {
+      return new Value.Flag(json.asBoolean());
+    }
+    return json.isNumber() ? new Value.Numeral(json.asDouble()) : new Value.Text(json.asText());
   }
 
   public static String compact(JsonNode json) {

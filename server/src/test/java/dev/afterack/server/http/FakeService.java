@@ -11,17 +11,22 @@ import dev.afterack.server.history.HistoryEntry;
 import dev.afterack.server.history.HistoryLog;
 import dev.afterack.server.history.HistoryPage;
 import dev.afterack.server.history.HistoryQuery;
+import dev.afterack.server.history.Past;
+import dev.afterack.server.history.Store;
+import dev.afterack.server.history.StoreSettings;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -50,6 +55,7 @@ final class FakeService implements Backend, AutoCloseable {
   private final Vertx vertx = Runtimes.vertx();
   private final HistoryLog log;
   private final HttpFront front;
+  private Store store;
 
   FakeService(Auth auth) {
     this(auth, new CountingLog(0), EventsApi.HEARTBEAT);
@@ -149,6 +155,26 @@ final class FakeService implements Backend, AutoCloseable {
   }
 
   @Override
+  public Past past() {
+    return store().past();
+  }
+
+  /** A real one in memory, opened when it is first needed. */
+  synchronized Store store() {
+    if (store == null) {
+      store =
+          Store.open(
+              new StoreSettings(
+                  Path.of("unused"),
+                  "jdbc:h2:mem:" + UUID.randomUUID(),
+                  null,
+                  null,
+                  Duration.ofDays(1)));
+    }
+    return store;
+  }
+
+  @Override
   public String metrics() {
     return "up 1\n";
   }
@@ -167,5 +193,8 @@ final class FakeService implements Backend, AutoCloseable {
   public void close() {
     front.close();
     vertx.close().await();
+    if (store != null) {
+      store.close();
+    }
   }
 }

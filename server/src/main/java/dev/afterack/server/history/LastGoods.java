@@ -1,0 +1,89 @@
+package dev.afterack.server.history;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceState;
+import dev.afterack.model.ResourceStatus;
+import dev.afterack.model.ResourceType;
+import dev.afterack.model.content.Content;
+import dev.afterack.model.content.Endpoint;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notices when contents that were in effect are replaced. Until then the assessment has them, so a
+ * quiet fleet costs nothing. Endpoints churn, so theirs stay in memory.
+ */
+final class LastGoods {
+  private static final int MAX_ENDPOINT_SLOTS = 20_000;
+  private static final int MAX_ENDPOINTS = 50_000;
+
+  private record Slot(String proxyId, ResourceKey key) {}
+
+  private record Pointer(String digest, @Nullable String version, Instant replacedAt) {}
+
+  /** {@code lapsed} were effective with their present contents, and have not failed since. */
+  private record Seen(Map<ResourceKey, ResourceStatus> resources, Set<ResourceKey> lapsed) {}
+
+  private final Map<String, Seen> seen = new ConcurrentHashMap<>();
+  private final Cache<Slot, Pointer> endpointSlots =
+      CacheBuilder.newBuilder().maximumSize(MAX_ENDPOINT_SLOTS).build();
+  private final Cache<String, Content> endpointSets =
+      CacheBuilder.newBuilder()
+          .concurrencyLevel(1)
+          .maximumWeight(MAX_ENDPOINTS)
+          .weigher((String digest, Content set) -> 1 + Endpoint.in(set).size())
+          .build();
+
+  /** Returns what is to be stored, by slot. */
+  Map<String, LastGoodTable.Unsaved> observe(
+      String proxyId, Map<ResourceKey, ResourceStatus> resources, Instant now) {
+    Seen before = seen.getOrDefault(proxyId, new Seen(Map.of(), Set.of()));
+    Set<ResourceKey> lapsed = new HashSet<>();
+    Map<String, LastGoodTable.Unsaved> replaced = new HashMap<>();
+    for (ResourceStatus was : before.resources().values()) {
+      ResourceKey key = was.key();
+      Content good = was.live();
+      if (good == null
+          || (was.state() != ResourceState.EFFECTIVE && !before.lapsed().contains(key))) {
+        continue;
+      }
+      ResourceStatus is = resources.get(key);
+      if (is != null && good.equals(is.live())) {
+        if (is.state() != ResourceState.EFFECTIVE && is.state() != ResourceState.FAILED) {
+          lapsed.add(key);
+        }
+      } else if (key.type() == ResourceType.ENDPOINTS) {
+        endpointSets.put(good.digest(), good);
+        endpointSlots.put(new Slot(proxyId, key), new Pointer(good.digest(), was.version(), now));
+      } else {
+        replaced.put(
+            LastGoodTable.slot(proxyId, key), new LastGoodTable.Unsaved(good, was.version(), now));
+      }
+    }
+    seen.put(proxyId, new Seen(resources, lapsed));
+    return replaced;
+  }
+
+  void forget(String proxyId) {
+    seen.remove(proxyId);
+  }
+
+  Optional<LastGood> ofEndpoints(String proxyId, ResourceKey key) {
+    Pointer pointer = endpointSlots.getIfPresent(new Slot(proxyId, key));
+    return pointer == null
+        ? Optional.empty()
+        : Optional.ofNullable(endpointSets.getIfPresent(pointer.digest()))
+            .map(
+                set ->
+                    new LastGood(
+                        set.digest(), pointer.version(), pointer.replacedAt(), set.toString()));
+  }
+}

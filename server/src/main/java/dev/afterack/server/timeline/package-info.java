@@ -1,0 +1,5 @@
+/** Condenses history and contents to what one page can show. */
+@NullMarked
+package dev.afterack.server.timeline;
+
+import org.jspecify.annotations.NullMarked;
