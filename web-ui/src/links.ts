@@ -1,6 +1,6 @@
 // The addresses by which views reach each other. Parameters are spelt as in the API.
-import type { ResourceKey } from "./api/types";
-import { type Changes, href } from "./route";
+import type { Problem, ResourceKey } from "./api/types";
+import { type Changes, findingId, href } from "./route";
 
 export type GateName = "traffic" | "effective" | "certificate" | "readiness";
 
@@ -24,4 +24,9 @@ export function timelineHref(filters: Changes = {}): string {
 /** The Gates view with a question filled in, by that gate's own parameters. */
 export function gateHref(gate: GateName, parameters: Changes = {}): string {
   return href(["gates"], { gate, ...parameters });
+}
+
+/** The finding behind a problem, open, on the first proxy that has it. */
+export function evidenceHref(problem: Problem): string {
+  return href(["proxies", ...problem.proxies.slice(0, 1)], { finding: findingId(problem) });
 }

@@ -12,14 +12,21 @@ export class ApiError extends Error {
   }
 }
 
-/** Gets `api/v1/PATH`, relative to the page. Every failure is an {@link ApiError}. */
-export async function get<Answer>(path: string): Promise<Answer> {
+export function authorization(): Record<string, string> {
   const token = readToken();
+  return token === null ? {} : { Authorization: `Bearer ${token}` };
+}
+
+/**
+ * Gets `api/v1/PATH`, or a path such as `/gates/traffic` as it stands, relative to the page. Every
+ * failure is an {@link ApiError}.
+ */
+export async function get<Answer>(path: string): Promise<Answer> {
   const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
   let response: Response;
   try {
-    response = await fetch(`api/v1/${path}`, {
-      headers: token === null ? {} : { Authorization: `Bearer ${token}` },
+    response = await fetch(path.startsWith("/") ? `.${path}` : `api/v1/${path}`, {
+      headers: authorization(),
       cache: "no-store",
       signal,
     });

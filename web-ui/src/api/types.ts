@@ -1,6 +1,7 @@
 // The answers of /api/v1, as far as the dashboard reads them. Times are ISO 8601.
 
 export const VERDICTS = ["failing", "unknown", "warning", "converging", "ok"] as const;
+export const SEVERITIES = ["error", "warning", "info"] as const;
 export const SYNCS = ["nacked", "disconnected", "pending", "unknown", "acked"] as const;
 export const STATES = [
   "failed",
@@ -26,7 +27,7 @@ export const RESOURCE_TYPES = [
 export type Verdict = (typeof VERDICTS)[number];
 export type Sync = (typeof SYNCS)[number];
 export type State = (typeof STATES)[number];
-export type Severity = "error" | "warning" | "info";
+export type Severity = (typeof SEVERITIES)[number];
 export type Counts<Key extends string> = Partial<Record<Key, number>>;
 
 export interface Page<Item> {
@@ -49,6 +50,7 @@ export interface Summary {
   ackedNotInEffect: number;
   sourcesFailing: number;
   evidenceAt: string | null;
+  interval: string;
   version: string;
   /** Why history is not being written, if it is not. */
   storeError: string | null;

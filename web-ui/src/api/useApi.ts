@@ -13,26 +13,40 @@ export interface Loaded<Answer> {
   at?: number;
 }
 
-/** The latest answer for a path. Never an answer for an earlier path. */
-export function useApi<Answer>(path: string): Loaded<Answer> {
+/** The latest answer for a path. Never an answer for an earlier path. Null asks for nothing. */
+export function useApi<Answer>(path: string | null): Loaded<Answer> {
   const revision = useContext(Revision);
-  const [loaded, setLoaded] = useState<Loaded<Answer> & { path: string }>({ path });
-  const inFlight = useRef<{ path: string } | null>(null);
+  const [loaded, setLoaded] = useState<Loaded<Answer> & { path: string | null }>({ path });
+  const inFlight = useRef<{ path: string; overtaken: boolean } | null>(null);
 
-  useEffect(() => {
-    // A slow server is left to finish, not asked again.
-    if (inFlight.current?.path === path) return;
-    const request = { path };
-    inFlight.current = request;
-    const settle = (result: Loaded<Answer>) => {
-      if (inFlight.current !== request) return;
+  useEffect(
+    () => () => {
       inFlight.current = null;
-      setLoaded((old) => ({ ...(old.path === path ? old : { path }), ...result }));
+    },
+    [path],
+  );
+  useEffect(() => {
+    if (path === null) return;
+    // A slow server is left to finish. It is then asked again, as its answer may miss the change.
+    if (inFlight.current) {
+      inFlight.current.overtaken = true;
+      return;
+    }
+    const ask = () => {
+      const request = { path, overtaken: false };
+      inFlight.current = request;
+      const settle = (result: Loaded<Answer>) => {
+        if (inFlight.current !== request) return;
+        inFlight.current = null;
+        setLoaded((old) => ({ ...(old.path === path ? old : { path }), ...result }));
+        if (request.overtaken) ask();
+      };
+      get<Answer>(path).then(
+        (data) => settle({ data, error: undefined, at: Date.now() }),
+        (error: ApiError) => settle(error.status === 404 ? { data: undefined, error } : { error }),
+      );
     };
-    get<Answer>(path).then(
-      (data) => settle({ data, error: undefined, at: Date.now() }),
-      (error: ApiError) => settle(error.status === 404 ? { data: undefined, error } : { error }),
-    );
+    ask();
   }, [path, revision]);
 
   return loaded.path === path ? loaded : {};

@@ -25,6 +25,11 @@ export function Age({ of }: { of: string | number }) {
   );
 }
 
+/** The time left until an instant. */
+export function Until({ at }: { at: string }) {
+  return <time dateTime={at}>{duration(Date.parse(at) - useContext(Now))}</time>;
+}
+
 export function Ago({ at }: { at: string | number | null | undefined }) {
   return (
     <span class="nowrap">

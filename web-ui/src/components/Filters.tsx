@@ -2,8 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Counts } from "../api/types";
 import { count } from "../format";
 import { filtered, parseRoute, type Route } from "../route";
-
-const TYPING_PAUSE_MILLIS = 250;
+import { TYPING_PAUSE_MILLIS } from "../useSettled";
 
 interface FilterProps {
   route: Route;

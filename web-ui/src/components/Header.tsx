@@ -2,12 +2,14 @@ import type { Summary } from "../api/types";
 import type { Loaded } from "../api/useApi";
 import { TABS } from "../registry";
 import { href, type Route } from "../route";
+import { QuickSearch } from "../search/QuickSearch";
 import { Ago } from "./Age";
 
 export interface Refresh {
   paused: boolean;
   toggle(): void;
-  now(): void;
+  /** False while the page falls back on a timer. */
+  byEvents?: boolean;
 }
 
 interface Props {
@@ -44,8 +46,13 @@ export function Header({ route, summary: { data, error, at }, refresh }: Props) 
             Paused, updated <Ago at={at} />
           </span>
         ) : (
-          <Connection answered={data !== undefined} status={error?.status} />
+          <Connection
+            answered={data !== undefined}
+            status={error?.status}
+            byEvents={refresh.byEvents}
+          />
         )}
+        {data && <QuickSearch />}
         <button type="button" onClick={refresh.toggle}>
           {refresh.paused ? "Resume" : "Pause"}
         </button>
@@ -54,9 +61,16 @@ export function Header({ route, summary: { data, error, at }, refresh }: Props) 
   );
 }
 
-function Connection({ answered, status }: { answered: boolean; status?: number | null }) {
+interface ConnectionProps {
+  answered: boolean;
+  status?: number | null;
+  byEvents?: boolean;
+}
+
+function Connection({ answered, status, byEvents }: ConnectionProps) {
   if (status === 401) return <span class="pulse plain">Locked</span>;
   if (status !== undefined) return <span class="pulse bad">Offline</span>;
-  if (!answered) return <span class="pulse plain">Connecting</span>;
+  if (!answered || byEvents === undefined) return <span class="pulse plain">Connecting</span>;
+  if (!byEvents) return <span class="pulse plain">No events; refreshing every 2s</span>;
   return <span class="pulse busy">Live</span>;
 }

@@ -1,6 +1,7 @@
 import type { ResourceKey } from "../api/types";
-import { resourceHref } from "../links";
-import { href } from "../route";
+import { proxiesHref, resourceHref } from "../links";
+import { href, type Route } from "../route";
+import { termsOf, withTerms } from "../selector";
 
 export function ResourceName({ resource: { type, name } }: { resource: ResourceKey }) {
   if (type === "proxy") return <span class="kind">the proxy</span>;
@@ -29,12 +30,17 @@ export function ProxyLink({ id, finding = null }: { id: string; finding?: string
   );
 }
 
-/** Each label links to the proxies that share it. */
-export function Labels({ labels }: { labels: Record<string, string> }) {
+/** Each label links to the proxies that share it; given a route, by narrowing that view. */
+export function Labels({ labels, route }: { labels: Record<string, string>; route?: Route }) {
+  const link = (term: string) => {
+    // A selector has no way to spell a comma, but a search does.
+    if (term.includes(",")) return proxiesHref({ q: term });
+    return route ? withTerms(route, [...termsOf(route), term]) : proxiesHref({ selector: term });
+  };
   return (
     <span class="labels">
       {Object.entries(labels).map(([key, value]) => (
-        <a key={key} href={href(["proxies"], { selector: `${key}=${value}` })}>
+        <a key={key} href={link(`${key}=${value}`)}>
           {key}={value}
         </a>
       ))}

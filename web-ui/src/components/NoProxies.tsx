@@ -13,12 +13,12 @@ const WAYS = [
 ];
 
 export function NoProxies() {
-  const sources = useApi<Page<Source>>("sources?limit=1").data?.total ?? 0;
+  const sources = useApi<Page<Source>>("sources?limit=1").data?.total;
   return (
     <section class="card prompt">
-      <h1>No proxies yet</h1>
+      <h1>{sources === 0 ? "No sources yet" : "No proxies yet"}</h1>
       <p class="muted">
-        {sources > 0 && (
+        {!!sources && (
           <>
             Afterack has <a href={href(["sources"])}>{plural(sources, "source")}</a>, and has found
             no proxy there.{" "}
@@ -26,16 +26,22 @@ export function NoProxies() {
         )}
         To add a source, start the server with one or more of these.
       </p>
-      <dl>
-        {WAYS.map(([what, flag]) => (
-          <div key={flag}>
-            <dt>{what}</dt>
-            <dd>
-              <pre>afterack serve {flag}</pre>
-            </dd>
-          </div>
-        ))}
-      </dl>
+      <WaysToAddSources />
     </section>
+  );
+}
+
+export function WaysToAddSources() {
+  return (
+    <dl class="ways">
+      {WAYS.map(([what, flag]) => (
+        <div key={flag}>
+          <dt>{what}</dt>
+          <dd>
+            <pre>afterack serve {flag}</pre>
+          </dd>
+        </div>
+      ))}
+    </dl>
   );
 }

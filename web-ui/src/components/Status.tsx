@@ -1,7 +1,7 @@
 import type { Severity, State, Sync, Verdict } from "../api/types";
 
 export type Tone = "good" | "bad" | "warn" | "busy" | "unknown" | "plain";
-type Word = Verdict | Sync | State | Severity;
+export type Word = Verdict | Sync | State | Severity | "pass" | "fail";
 
 const CIRCLE = "M8 1.5a6.5 6.5 0 1 0 0 13a6.5 6.5 0 1 0 0-13";
 const OCTAGON = "M5.3 1.5h5.4l3.8 3.8v5.4l-3.8 3.8H5.3l-3.8-3.8V5.3z";
@@ -17,6 +17,8 @@ const QUESTION = "M6.3 6.5a1.7 1.6 0 1 1 2.5 1.4q-.8.4-.8 1M8 11.2v.1";
 const LOOKS: Record<Word, [Tone, path: string]> = {
   ok: ["good", CHECKED],
   effective: ["good", CHECKED],
+  pass: ["good", CHECKED],
+  fail: ["bad", CROSSED],
   failing: ["bad", CROSSED],
   failed: ["bad", CROSSED],
   error: ["bad", CROSSED],

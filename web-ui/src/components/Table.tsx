@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 
 export interface Column<Row> {
   title: string;
@@ -16,6 +17,16 @@ interface Props<Row> {
 }
 
 export function Table<Row>({ label, columns, rows, keyOf }: Props<Row>) {
+  // A browser may drop the focus from a row that a refresh moves.
+  const focused = document.activeElement;
+  useLayoutEffect(() => {
+    if (
+      focused instanceof HTMLElement &&
+      focused !== document.body &&
+      document.activeElement === document.body
+    )
+      focused.focus({ preventScroll: true });
+  });
   return (
     <table class="card" aria-label={label} onKeyDown={walkRows}>
       <thead>

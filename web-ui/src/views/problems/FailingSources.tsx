@@ -2,17 +2,17 @@ import type { Page, Source } from "../../api/types";
 import { useApi } from "../../api/useApi";
 import { Notice } from "../../components/Notices";
 import { count, plural } from "../../format";
-import { PAGE_SIZE } from "../../paging";
 import { href } from "../../route";
 
-const NAMED_SOURCES = 3;
+const ASKED = 10;
+const NAMED = 2;
 
 export function FailingSources({ total }: { total: number }) {
-  const sources = useApi<Page<Source>>(`sources?limit=${PAGE_SIZE}`).data;
-  const named = sources?.items.filter((source) => !source.ok).slice(0, NAMED_SOURCES) ?? [];
+  const sources = useApi<Page<Source>>(`sources?limit=${ASKED}`).data;
+  const named = sources?.items.filter((source) => source.error).slice(0, NAMED) ?? [];
   return (
     <Notice tone="warn">
-      <a href={href(["sources"])}>
+      <a href={href(["sources"], { ok: "false" })}>
         <strong>
           {sources
             ? `${count(total)} of ${plural(sources.total, "source")}`

@@ -2,10 +2,10 @@ import { type Summary, VERDICTS } from "../../api/types";
 import { Ago } from "../../components/Age";
 import { Icon, Status, toneOf } from "../../components/Status";
 import { count, proxyCount } from "../../format";
-import { href } from "../../route";
+import { proxiesHref } from "../../links";
 import { headline } from "./headline";
 
-export function FleetSummary({ summary }: { summary: Summary }) {
+export function FleetSummary({ summary, selector }: { summary: Summary; selector: string | null }) {
   const { verdict, text } = headline(summary);
   const tile = (value: number) => (
     <span class="figure">
@@ -20,13 +20,20 @@ export function FleetSummary({ summary }: { summary: Summary }) {
           {text}
         </h1>
         <p class="muted">
-          {proxyCount(summary.proxies)}, last polled <Ago at={summary.evidenceAt} />
+          {proxyCount(summary.proxies)}
+          {selector && (
+            <>
+              {" "}
+              with <code>{selector}</code>
+            </>
+          )}
+          , last polled <Ago at={summary.evidenceAt} />
         </p>
       </div>
       <div class="card tiles">
         <a
           class={summary.ackedNotInEffect > 0 ? "lead bad" : "lead zero"}
-          href={href(["proxies"], { sync: "acked", verdict: "failing" })}
+          href={proxiesHref({ sync: "acked", verdict: "failing", selector })}
         >
           <span class="status">ACKed, but not in effect</span>
           {tile(summary.ackedNotInEffect)}
@@ -35,7 +42,7 @@ export function FleetSummary({ summary }: { summary: Summary }) {
           <a
             key={each}
             class={summary.verdicts[each] ? toneOf(each) : "zero"}
-            href={href(["proxies"], { verdict: each })}
+            href={proxiesHref({ verdict: each, selector })}
           >
             <Status word={each} />
             {tile(summary.verdicts[each] ?? 0)}

@@ -11,6 +11,7 @@ function fleet(proxies: number, verdicts: Summary["verdicts"], sourcesFailing = 
     problems: {},
     ackedNotInEffect: 0,
     evidenceAt: null,
+    interval: "",
     version: "",
     storeError: null,
   };

@@ -15,6 +15,7 @@ export function headline(summary: Summary): { verdict: Verdict; text: string } {
     const part = verdicts[verdict] ?? 0;
     if (part > 0) return { verdict, text: `${share(part, proxies)} ${part === 1 ? one : many}` };
   }
+  if (proxies === 0) return { verdict: "unknown", text: "No proxy has these labels" };
   const ok = verdicts.ok ?? 0;
   if (ok === 0 || ok < proxies) return { verdict: "unknown", text: `${share(ok, proxies)} ok` };
   if (sourcesFailing > 0) {

@@ -1,18 +1,25 @@
-import { type Page, type ProxyStatus, type Summary, SYNCS, VERDICTS } from "../../api/types";
+import { type Page, type ProxyStatus, SYNCS, VERDICTS } from "../../api/types";
 import { useApi } from "../../api/useApi";
-import { AppliedFilter, ChoiceFilter, ClearFilters, SearchFilter } from "../../components/Filters";
+import { Facets } from "../../components/Facets";
+import { AppliedFilter, ClearFilters, SearchFilter } from "../../components/Filters";
+import { LabelFilter } from "../../components/LabelFilter";
 import { NoProxies } from "../../components/NoProxies";
 import { Answer, Empty } from "../../components/Notices";
 import { Pager } from "../../components/Pager";
 import { ProxyTable } from "../../components/ProxyTable";
 import { pagePath } from "../../paging";
-import type { Route } from "../../route";
+import { filtered } from "../../route";
+import { useSelectedSummary } from "../../selector";
+import type { ViewProps } from "../../view";
 
 const FILTERS = ["q", "sync", "verdict", "selector", "code", "resource"];
 
-export function ProxiesView({ route, summary }: { route: Route; summary: Summary }) {
-  const proxies = useApi<Page<ProxyStatus>>(`${pagePath("proxies", route, FILTERS)}&sort=verdict`);
+export function ProxiesView({ route, summary }: ViewProps) {
+  const sort = route.query.get("sort") === "id" ? "id" : "verdict";
+  const proxies = useApi<Page<ProxyStatus>>(`${pagePath("proxies", route, FILTERS)}&sort=${sort}`);
+  const counts = useSelectedSummary(route, summary).data;
   if (summary.proxies === 0) return <NoProxies />;
+  const labels = proxies.data?.items.flatMap((proxy) => Object.entries(proxy.labels)) ?? [];
   return (
     <section>
       <div class="heading">
@@ -21,24 +28,35 @@ export function ProxiesView({ route, summary }: { route: Route; summary: Summary
       </div>
       <div class="filters">
         <SearchFilter route={route} name="q" label="Search proxies" />
-        <ChoiceFilter
+        <LabelFilter
           route={route}
-          name="sync"
-          label="Sync"
-          choices={SYNCS}
-          counts={summary.syncs}
+          known={[...new Set(labels.map((label) => label.join("=")))].sort()}
         />
-        <ChoiceFilter
+        <AppliedFilter route={route} name="code" label="Finding" />
+        <AppliedFilter route={route} name="resource" label="Resource" />
+        <ClearFilters route={route} names={FILTERS} />
+        <label class="filters-end">
+          Sort
+          <select
+            value={sort}
+            onChange={(event) =>
+              location.assign(filtered(route, { sort: event.currentTarget.value }))
+            }
+          >
+            <option value="verdict">worst first</option>
+            <option value="id">by name</option>
+          </select>
+        </label>
+      </div>
+      <div class="filters">
+        <Facets
           route={route}
           name="verdict"
           label="Verdict"
           choices={VERDICTS}
-          counts={summary.verdicts}
+          counts={counts?.verdicts}
         />
-        <AppliedFilter route={route} name="selector" label="Label" />
-        <AppliedFilter route={route} name="code" label="Finding" />
-        <AppliedFilter route={route} name="resource" label="Resource" />
-        <ClearFilters route={route} names={FILTERS} />
+        <Facets route={route} name="sync" label="Sync" choices={SYNCS} counts={counts?.syncs} />
       </div>
       <Answer of={proxies}>
         {(page) => (
@@ -46,7 +64,7 @@ export function ProxiesView({ route, summary }: { route: Route; summary: Summary
             {page.total === 0 ? (
               <Empty>No proxy matches these filters.</Empty>
             ) : (
-              <ProxyTable label="Proxies" proxies={page.items} />
+              <ProxyTable label="Proxies" proxies={page.items} route={route} />
             )}
             <Pager route={route} page={page} />
           </>

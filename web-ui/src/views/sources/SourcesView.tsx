@@ -1,32 +1,36 @@
-import type { Page, Source, Summary } from "../../api/types";
+import type { Page, Source } from "../../api/types";
 import { useApi } from "../../api/useApi";
 import { Ago } from "../../components/Age";
+import { ChoiceFilter, ClearFilters } from "../../components/Filters";
 import { ProxyLink } from "../../components/Names";
-import { NoProxies } from "../../components/NoProxies";
-import { Answer } from "../../components/Notices";
+import { NoProxies, WaysToAddSources } from "../../components/NoProxies";
+import { Answer, Empty } from "../../components/Notices";
 import { Pager } from "../../components/Pager";
 import { Status } from "../../components/Status";
 import { type Column, Table } from "../../components/Table";
-import { count } from "../../format";
+import { count, plural } from "../../format";
 import { pagePath } from "../../paging";
-import type { Route } from "../../route";
+import { filtered, href } from "../../route";
+import type { ViewProps } from "../../view";
+import "./sources.css";
+
+const FILTERS = ["kind", "ok"];
+const KINDS = ["admin", "csds", "targets-file"];
 
 const COLUMNS: Column<Source>[] = [
-  {
-    title: "Source",
-    size: "wide",
-    cell: ({ kind, address }) => (
-      <>
-        <span class="kind">{kind}</span> <code>{address}</code>
-      </>
-    ),
-  },
   {
     title: "Status",
     cell: ({ ok, error }) => <Status word={ok ? "ok" : error ? "failing" : "pending"} />,
   },
-  { title: "Error", size: "main", cell: ({ error }) => error && <p>{error}</p> },
+  { title: "Kind", cell: ({ kind }) => <span class="kind">{kind}</span> },
+  { title: "Address", size: "wide", cell: ({ address }) => <code>{address}</code> },
   { title: "Proxy", size: "wide", cell: ({ proxy }) => proxy && <ProxyLink id={proxy} /> },
+  {
+    title: "Last error",
+    size: "main",
+    cell: ({ ok, error }) =>
+      error ? <p>{error}</p> : !ok && <p class="muted">Its first read has not ended.</p>,
+  },
   {
     title: "Last success",
     cell: (source) => (
@@ -37,32 +41,66 @@ const COLUMNS: Column<Source>[] = [
   },
 ];
 
-export function SourcesView({ route, summary }: { route: Route; summary: Summary }) {
-  const sources = useApi<Page<Source>>(pagePath("sources", route));
-  if (sources.data?.total === 0) return <NoProxies />;
+export function SourcesView({ route, summary }: ViewProps) {
+  const sources = useApi<Page<Source>>(pagePath("sources", route, FILTERS));
+  const total = useApi<Page<Source>>("sources?limit=1").data?.total;
+  if (total === 0) return <NoProxies />;
   return (
-    <section>
-      <div class="heading">
-        <h1>Sources</h1>
-        {sources.data && (
-          <p class="muted">
-            {count(summary.sourcesFailing)} of {count(sources.data.total)} failing
-          </p>
-        )}
-      </div>
-      <Answer of={sources}>
-        {(page) => (
-          <>
-            <Table
-              label="Sources"
-              columns={COLUMNS}
-              rows={page.items}
-              keyOf={({ kind, address }) => `${kind} ${address}`}
-            />
-            <Pager route={route} page={page} />
-          </>
-        )}
-      </Answer>
-    </section>
+    <>
+      <section class="sources">
+        <div class="heading">
+          <h1>Sources</h1>
+          {total && (
+            <p class="muted">
+              {summary.sourcesFailing > 0 ? (
+                <a href={href(["sources"], { ok: "false" })}>
+                  {count(summary.sourcesFailing)} of {plural(total, "source")} failing
+                </a>
+              ) : (
+                `0 of ${plural(total, "source")} failing`
+              )}
+            </p>
+          )}
+        </div>
+        <div class="filters">
+          <ChoiceFilter route={route} name="kind" label="Kind" choices={KINDS} />
+          <label>
+            Status
+            <select
+              value={route.query.get("ok") ?? ""}
+              onChange={(event) =>
+                location.assign(filtered(route, { ok: event.currentTarget.value }))
+              }
+            >
+              <option value="">any</option>
+              <option value="false">failing or pending</option>
+              <option value="true">ok</option>
+            </select>
+          </label>
+          <ClearFilters route={route} names={FILTERS} />
+        </div>
+        <Answer of={sources}>
+          {(page) => (
+            <>
+              {page.total === 0 ? (
+                <Empty>No source matches these filters.</Empty>
+              ) : (
+                <Table
+                  label="Sources"
+                  columns={COLUMNS}
+                  rows={page.items}
+                  keyOf={({ kind, address }) => `${kind} ${address}`}
+                />
+              )}
+              <Pager route={route} page={page} />
+            </>
+          )}
+        </Answer>
+      </section>
+      <details class="card add-source">
+        <summary>How to add a source</summary>
+        <WaysToAddSources />
+      </details>
+    </>
   );
 }
