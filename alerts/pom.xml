@@ -11,12 +11,29 @@
   </parent>
 
   <artifactId>afterack-alerts</artifactId>
-  <description>Turns transitions into notifications.</description>
+  <description>Turns the fleet's problems into notifications.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.afterack</groupId>
       <artifactId>afterack-health-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

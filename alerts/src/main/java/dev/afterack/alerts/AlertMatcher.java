@@ -1,0 +1,71 @@
+package dev.afterack.alerts;
+
+import dev.afterack.model.FindingCode;
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.Selector;
+import dev.afterack.model.Severity;
+import dev.afterack.model.SeverityOverride;
+import dev.afterack.model.Word;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Picks findings, for a route or a silence. Every part must hold.
+ *
+ * @param severities empty for any
+ * @param codes finding codes, or {@link Alert#PROXIES_UNKNOWN}; empty for any
+ * @param resource {@code TYPE/NAME}, in which {@code *} stands for any text
+ * @param proxies a {@link Selector} over the labels of the proxy; null for any
+ */
+public record AlertMatcher(
+    Set<Severity> severities, Set<String> codes, String resource, @Nullable Selector proxies) {
+  public static final AlertMatcher ANY =
+      new AlertMatcher(Set.of(), Set.of(), SeverityOverride.ANY_RESOURCE, null);
+
+  /** Refuses an unknown code or resource type, with the value and what was expected. */
+  public AlertMatcher {
+    severities = Collections.unmodifiableSet(new TreeSet<>(severities));
+    codes =
+        Collections.unmodifiableSet(
+            new TreeSet<>(codes.stream().map(AlertMatcher::checkCode).toList()));
+    resource = SeverityOverride.checkPattern(resource);
+  }
+
+  /**
+   * Returns the code as alerts spell it.
+   *
+   * @throws IllegalArgumentException with the value and what was expected
+   */
+  public static String checkCode(String code) {
+    return code.equalsIgnoreCase(Alert.PROXIES_UNKNOWN)
+        ? Alert.PROXIES_UNKNOWN
+        : Word.parse(FindingCode.class, code).word();
+  }
+
+  boolean matchesProblem(String code, ResourceKey subject, Severity severity) {
+    return (severities.isEmpty() || severities.contains(severity))
+        && (codes.isEmpty() || codes.contains(code))
+        && globMatches(subject.toString());
+  }
+
+  boolean matchesProxy(Map<String, String> labels) {
+    return proxies == null || proxies.matches(labels);
+  }
+
+  /** Each literal part is taken at its first place, so nothing is tried twice. */
+  private boolean globMatches(String subject) {
+    String[] parts = resource.split("\\*", -1);
+    if (parts.length == 1) {
+      return subject.equals(resource);
+    }
+    int from = subject.startsWith(parts[0]) ? parts[0].length() : -1;
+    for (int i = 1; from >= 0 && i < parts.length - 1; i++) {
+      int found = subject.indexOf(parts[i], from);
+      from = found < 0 ? -1 : found + parts[i].length();
+    }
+    return from >= 0 && subject.substring(from).endsWith(parts[parts.length - 1]);
+  }
+}
