@@ -55,6 +55,7 @@ public final class SecretBlame {
         ranks.put(load.key(), Rank.CONVICTED);
       }
     }
+    acquitThoseServed();
     Set<ResourceKey> unexplained = new TreeSet<>(ranks.keySet());
     for (ResourceKey key :
         ranks.keySet().stream().sorted(Comparator.comparing(this::rankOf)).toList()) {
@@ -70,6 +71,26 @@ public final class SecretBlame {
         blocked.forEach(unexplained::remove);
       }
     }
+  }
+
+  /**
+   * A handshake clears a suspect, and so convicts the only other one that shows its certificate.
+   */
+  private void acquitThoseServed() {
+    List<ResourceKey> served = suspects.stream().filter(Handshakes.of(scene)::prove).toList();
+    served.forEach(suspects::remove);
+    for (ResourceKey cleared : served) {
+      List<ResourceKey> rivals =
+          suspects.stream().filter(key -> delivered(key).equals(delivered(cleared))).toList();
+      if (rivals.size() == 1) {
+        suspects.remove(rivals.get(0));
+        ranks.put(rivals.get(0), Rank.LEAF);
+      }
+    }
+  }
+
+  private String delivered(ResourceKey key) {
+    return Objects.requireNonNull(loads.get(key)).delivered().wholeId();
   }
 
   /** Each bad secret, with the good ones that it keeps out. */

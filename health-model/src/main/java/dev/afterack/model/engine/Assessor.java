@@ -86,7 +86,12 @@ public final class Assessor {
     Ruling ruling = new Ruling(scene, report, sightings, memory, restarted, unknown != null);
     SortedMap<ResourceKey, ResourceStatus> resources =
         unknown == null
-            ? new States(scene, report, ruling, memory, new Provenances(scene, !restarted))
+            ? new States(
+                    scene,
+                    report,
+                    ruling,
+                    memory,
+                    new Provenances(scene, !restarted, ruling.findings()))
                 .resolve()
             : States.withoutEvidence(memory.assessment(), unknown, now);
     ReadinessLatch latch =

@@ -11,6 +11,7 @@ import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Dumped;
+import dev.afterack.model.evidence.ServerState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -46,10 +47,15 @@ final class Eras {
             .filter(entry -> entry.phase() == Dumped.Phase.DRAINING)
             .toList();
     this.chainsMayDrain = !counters.isKnownZero(CHAINS_DRAINING);
-    // After a hot restart, the old process keeps its connections until it exits.
+    // After a hot restart, the old process keeps its connections until it exits. It also accepts
+    // new ones until this one is live, and they are counted only a moment after that.
+    AdminEvidence earlier = scene.earlier();
     this.parentMayServe =
         scene.admin().process().restartEpoch() > 0
-            && !(counters.has(PARENT_CONNECTIONS) && counters.value(PARENT_CONNECTIONS) == 0);
+            && !(earlier != null
+                && earlier.state() == ServerState.LIVE
+                && counters.has(PARENT_CONNECTIONS)
+                && counters.value(PARENT_CONNECTIONS) == 0);
   }
 
   /** {@code before} is what the last assessment of this process knew. */
@@ -63,11 +69,14 @@ final class Eras {
       predecessorOf(active)
           .filter(
               old -> !eras.isEmpty() && eras.stream().noneMatch(era -> era.content().equals(old)))
-          .ifPresent(unseen -> add(eras, unseen));
-      add(eras, active.content());
+          .ifPresent(unseen -> add(eras, unseen, last(eras).chainsSince()));
+      add(eras, active.content(), chainsSince(before.eras(), active));
     }
     boolean drains = predecessorOf(active).isPresent() || (chainsMayDrain && !isJustAdded(active));
-    eras.replaceAll(era -> new Era(era.content(), bypassUntil(era.bypassUntil(), active, drains)));
+    eras.replaceAll(
+        era ->
+            new Era(
+                era.content(), bypassUntil(era.bypassUntil(), active, drains), era.chainsSince()));
     // An era that can no longer be bypassed answers for all before it.
     while (eras.size() > 1 && eras.get(1).bypassUntil() == null) {
       eras.remove(0);
@@ -79,13 +88,33 @@ final class Eras {
     return eras.get(eras.size() - 1);
   }
 
+  /** An update in place keeps the chains that it leaves unchanged, with their connections. */
+  private Instant chainsSince(List<Era> before, Dumped active) {
+    AdminEvidence earlier = scene.earlier();
+    if (before.isEmpty() || earlier == null) {
+      return Instant.MIN;
+    }
+    if (earlier.unsettled().contains(ResourceType.LISTENER)
+        || !FilterLayout.replacesEveryChain(last(before).content(), active.content())) {
+      return last(before).chainsSince();
+    }
+    Counters counters = scene.counters();
+    boolean soleUpdate =
+        counters.rise(Subscriptions.LDS + "update_success") == 1
+            && counters.rise(Subscriptions.LDS + "update_rejected") == 0;
+    Instant updatedAt = active.updatedAt();
+    return soleUpdate && updatedAt != null
+        ? updatedAt
+        : Instant.ofEpochMilli(Versions.lastUpdateIn(earlier));
+  }
+
   /** Under endless churn the oldest eras must live out their drain time, or none ever would. */
-  private static void add(List<Era> eras, Content content) {
+  private static void add(List<Era> eras, Content content, Instant chainsSince) {
     if (eras.size() >= MAX_ERAS) {
       boolean tellsLittle = FilterLayout.of(last(eras).content()).equals(FilterLayout.of(content));
       eras.remove(tellsLittle ? eras.size() - 1 : 0);
     }
-    eras.add(new Era(content, Instant.MAX));
+    eras.add(new Era(content, Instant.MAX, chainsSince));
   }
 
   private Optional<Content> predecessorOf(Dumped active) {
@@ -115,8 +144,11 @@ final class Eras {
   }
 
   private @Nullable Instant bypassUntil(@Nullable Instant until, Dumped active, boolean drains) {
-    if (until == null || parentMayServe) {
-      return until;
+    if (parentMayServe) {
+      return Instant.MAX;
+    }
+    if (until == null) {
+      return null;
     }
     boolean dependable = !scene.admin().unsettled().contains(ResourceType.LISTENER);
     if (active.phase() == Dumped.Phase.STATIC

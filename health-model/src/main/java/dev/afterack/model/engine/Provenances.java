@@ -1,5 +1,6 @@
 package dev.afterack.model.engine;
 
+import dev.afterack.model.Finding;
 import dev.afterack.model.Provenance;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceStatus;
@@ -24,9 +25,11 @@ final class Provenances {
   private final Scene scene;
   private final boolean sameProcess;
   private final Eras eras;
+  private final Flaws flaws;
   private final Versions versions;
 
-  Provenances(Scene scene, boolean sameProcess) {
+  Provenances(Scene scene, boolean sameProcess, List<Finding> findings) {
+    this.flaws = new Flaws(scene, findings);
     this.scene = scene;
     this.sameProcess = sameProcess;
     this.eras = new Eras(scene);
@@ -57,10 +60,11 @@ final class Provenances {
         known ? was.knownSince() : scene.now(),
         same ? was.seenAt() : scene.now(),
         receivedAt,
-        versions.of(key, live, asIntended),
+        versions.of(key, live, asIntended, same ? was : null),
         asIntended,
         isLeftOver(key),
         eras(key, live, was),
+        flaws.of(key, was),
         key.type() == ResourceType.SECRET && Handshakes.of(scene).isChoiceUnseen(key));
   }
 

@@ -1,6 +1,7 @@
 package dev.afterack.model.gates;
 
 import dev.afterack.model.Assessment;
+import dev.afterack.model.Provenance;
 import dev.afterack.model.Provenance.Era;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceStatus;
@@ -12,6 +13,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +26,17 @@ final class Bypass {
   static @Nullable Instant until(Assessment assessment, ResourceStatus status, Wanted wanted) {
     List<Era> own = status.provenance().eras();
     return switch (status.key().type()) {
-      case LISTENER -> sinceAll(own, wanted::wasMetBy);
+      case LISTENER ->
+          sinceAll(
+              own,
+              earlier ->
+                  wanted.wasMetBy(earlier)
+                      && FilterLayout.worksAlike(earlier, own.get(own.size() - 1).content()));
       case ROUTE, EXTENSION, SCOPED_ROUTE ->
-          Stream.concat(
-                  own.stream().map(Era::bypassUntil), throughListeners(assessment, status.key()))
+          users(assessment, status.key())
+              .flatMap(
+                  eras ->
+                      Stream.of(untilSameLayout(eras), untilReconnected(status.provenance(), eras)))
               .filter(Objects::nonNull)
               .max(Comparator.naturalOrder())
               .orElse(null);
@@ -35,12 +44,8 @@ final class Bypass {
     };
   }
 
-  /**
-   * Old connections get a new table or HTTP filter config with their next request, unless their
-   * chain has been replaced, and lacked the filter or used another table.
-   */
-  private static Stream<@Nullable Instant> throughListeners(
-      Assessment assessment, ResourceKey part) {
+  /** The eras of each listener that uses a table or extension config. */
+  private static Stream<List<Era>> users(Assessment assessment, ResourceKey part) {
     return assessment.resources().values().stream()
         .filter(
             status ->
@@ -50,14 +55,32 @@ final class Bypass {
             listener ->
                 Graph.closure(List.of(listener.key()), key -> partsOf(assessment, key))
                     .contains(part))
-        .map(listener -> listener.provenance().eras())
-        .map(
-            eras ->
-                sinceAll(
-                    eras,
-                    earlier ->
-                        FilterLayout.of(earlier)
-                            .equals(FilterLayout.of(eras.get(eras.size() - 1).content()))));
+        .map(listener -> listener.provenance().eras());
+  }
+
+  /**
+   * Old connections get a new table or HTTP filter config with their next request, unless their
+   * chain has been replaced, and lacked the filter or used another table.
+   */
+  private static @Nullable Instant untilSameLayout(List<Era> eras) {
+    Set<String> layout = FilterLayout.of(eras.get(eras.size() - 1).content());
+    return sinceAll(eras, earlier -> FilterLayout.of(earlier).equals(layout));
+  }
+
+  /**
+   * A config that is read once for each connection binds all once the chains have been replaced.
+   */
+  private static @Nullable Instant untilReconnected(Provenance config, List<Era> listener) {
+    if (config.eras().stream().allMatch(era -> era.bypassUntil() == null)) {
+      return null;
+    }
+    Instant receivedAt = Objects.requireNonNullElse(config.receivedAt(), Instant.MAX);
+    for (Era era : listener) {
+      if (!era.chainsSince().isBefore(receivedAt)) {
+        return era.bypassUntil();
+      }
+    }
+    return Instant.MAX;
   }
 
   private static Stream<ResourceKey> partsOf(Assessment assessment, ResourceKey key) {

@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -23,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Are these contents in force, for old connections too? */
 final class EffectiveQuestion implements Question {
-  /** Warnings which mean that valid config has no effect. */
-  private static final Set<FindingCode> DEFEATING =
-      EnumSet.of(FindingCode.OVERRIDE_INERT, FindingCode.ROUTE_SHADOWED);
 
   private final ResourceKey resource;
   private final Wanted wanted;
@@ -103,13 +99,15 @@ final class EffectiveQuestion implements Question {
     for (Finding finding : assessment.findings()) {
       boolean involved =
           finding.resource().equals(resource) || finding.related().contains(resource);
-      boolean cameWithContents =
-          !finding.since().isBefore(status.provenance().seenAt()) || wanted.isMentionedIn(finding);
+      boolean defeatsIt =
+          status.provenance().flaws().stream()
+              .anyMatch(
+                  flaw ->
+                      flaw.code() == finding.code()
+                          && wanted.isDefeatedBy(flaw, status.provenance()));
       boolean lacksIt =
           finding.code() == FindingCode.REFERENCE_MISSING && finding.severity() == Severity.ERROR;
-      if (involved
-          && finding.severity() != Severity.INFO
-          && (lacksIt || (DEFEATING.contains(finding.code()) && cameWithContents))) {
+      if (involved && finding.severity() != Severity.INFO && (lacksIt || defeatsIt)) {
         return Reply.of(GateStatus.FAIL, finding.message());
       }
     }

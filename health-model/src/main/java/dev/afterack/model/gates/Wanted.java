@@ -1,6 +1,5 @@
 package dev.afterack.model.gates;
 
-import dev.afterack.model.Finding;
 import dev.afterack.model.Provenance;
 import dev.afterack.model.ResourceState;
 import dev.afterack.model.ResourceStatus;
@@ -9,6 +8,7 @@ import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Value;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -100,7 +100,8 @@ final class Wanted {
     Instant receivedAt = provenance.receivedAt();
     if (difference.isEmpty() && changedSince != null) {
       if (provenance.seenAt().isBefore(changedSince)
-          || (receivedAt != null && receivedAt.isBefore(changedSince))) {
+          || (receivedAt != null
+              && receivedAt.isBefore(changedSince.truncatedTo(ChronoUnit.MILLIS)))) {
         difference = "has not changed since " + changedSince;
       } else if (receivedAt == null) {
         return reply(
@@ -136,14 +137,17 @@ final class Wanted {
         && difference(earlier).isEmpty();
   }
 
-  /** Whether a finding speaks of the very text that is wanted. */
-  boolean isMentionedIn(Finding finding) {
-    return contains.stream()
-        .anyMatch(
-            text ->
-                finding.message().contains(text)
-                    || finding.evidence().stream()
-                        .anyMatch(excerpt -> holds(excerpt.text(), text)));
+  /**
+   * Whether a flaw is in the very text that is wanted, or may have come with the contents. Of
+   * contents that were there before Afterack looked, only text can tell that it did not.
+   */
+  boolean isDefeatedBy(Provenance.Flaw flaw, Provenance provenance) {
+    boolean sawThemCome = provenance.seenAt().isAfter(provenance.knownSince());
+    boolean isNew =
+        !flaw.since().isBefore(provenance.seenAt())
+            || (changedSince != null && !flaw.since().isBefore(changedSince));
+    return (isNew && (sawThemCome || contains.isEmpty()))
+        || contains.stream().anyMatch(text -> holds(flaw.piece().toString(), text));
   }
 
   private String difference(Content content) {

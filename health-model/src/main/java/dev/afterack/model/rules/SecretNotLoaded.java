@@ -45,7 +45,7 @@ final class SecretNotLoaded implements Rule {
     List<Claim> causes = new ArrayList<>();
     for (ResourceKey key : blame.culprits().keySet()) {
       SecretLoad load = Objects.requireNonNull(loads.get(key));
-      if (!load.isFault()) {
+      if (!load.isFault() && load.result() != Result.SUSPECT) {
         causes.add(blame.withVictims(refusedUnseen(scene, key)));
       } else if (!SecretUpdates.rotationFailed(scene, key)) {
         causes.add(blame.withVictims(notLoaded(scene, load)));
@@ -85,7 +85,7 @@ final class SecretNotLoaded implements Rule {
               + ", as /certs shows: "
               + SecretWords.serials(load.delivered())
               + ".");
-    } else if (load.result() == Result.UNPROVEN && Handshakes.of(scene).prove(load.key())) {
+    } else if (!load.isFault() && Handshakes.of(scene).prove(load.key())) {
       report.prove(
           load.key(),
           "Served by "

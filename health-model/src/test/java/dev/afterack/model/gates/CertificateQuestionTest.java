@@ -105,6 +105,21 @@ class CertificateQuestionTest {
   }
 
   @Test
+  void aHandshakeTellsWhichOfTwoSecretsWithOneCertificateIsLoaded() {
+    listen(chain("server_names: [a.test]", "cert"), chain("server_names: [b.test]", "twin"));
+    deliver("cert", NEW)
+        .put("secret/twin", Configs.secret("twin", NEW))
+        .load(OLD)
+        .refuse("sds.cert.")
+        .refuse("sds.twin.");
+    assertThat(proxy.settle().gate(ASK + "1b2c")).isEqualTo("unknown");
+
+    answerProbesWith(probe -> probe.serverName().equals("a.test") ? NEW : OLD);
+    assertThat(proxy.settle().gate(ASK + "1b2c")).isEqualTo("pass");
+    assertThat(proxy.findings()).containsExactly("error secret-not-loaded secret/twin");
+  }
+
+  @Test
   void anyAuthorityOfABundleCounts() {
     proxy
         .put("listener/tls", Configs.tlsListener("tls", "cert", "ca"))

@@ -125,11 +125,89 @@ class EffectiveQuestionTest {
   }
 
   @Test
+  void aNetworkFilterBindsABusyListenerOnceItsChainsHaveBeenReplaced() {
+    String stats = "extension_config_discovery.network_filter.guard.";
+    String request = "effective?resource=extension/guard&contains=DENY";
+    String listener =
+        "{name: tcp, stat_prefix: tcp, filter_chains: [{name: %s, filters: [{name: guard, config_discovery: {config_source: {ads: {}}}}]}, {name: %s}]}";
+    proxy
+        .put("listener/tcp", listener.formatted("a", "b"))
+        .count("listener.tcp.downstream_cx_active", 1);
+    proxy
+        .put("extension/guard", "{name: guard, typed_config: {action: DENY}}")
+        .accept(stats)
+        .count(stats + "config_reload", 2)
+        .settle();
+    assertThat(
+            proxy
+                .put("listener/tcp", listener.formatted("a", "c"))
+                .accept(LDS)
+                .poll()
+                .gate(request))
+        .isEqualTo("pending");
+
+    proxy.put("listener/tcp", listener.formatted("d", "e")).accept(LDS).count(DRAINING, 2).poll();
+    assertThat(ask(request).passesAt()).isAfter(proxy.now);
+    assertThat(proxy.count(DRAINING, -2).poll().gate(request)).isEqualTo("pass");
+  }
+
+  @Test
+  void textThatADrainingChainHadToNoEffectDoesNotCount() {
+    updateInPlace("{name: deny-bots, disabled: true}", 1).count(DRAINING, -1).poll();
+    assertThat(updateInPlace("{name: deny-bots}", 1).gate(DENY)).isEqualTo("pending");
+  }
+
+  @Test
+  void aParentThatIsCountedLateStillCounts() {
+    proxy.restartEpoch = 1;
+    proxy.startedAt = proxy.now;
+    proxy.put("listener/web", web("{name: deny-bots}", 1)).count("server.parent_connections", 0);
+    assertThat(proxy.poll().gate(DENY)).isEqualTo("pending");
+    assertThat(proxy.poll().gate(DENY)).isEqualTo("pass");
+    assertThat(proxy.count("server.parent_connections", 1).poll().gate(DENY)).isEqualTo("pending");
+  }
+
+  @Test
+  void eachShadowedRouteCountsAgainstThePushThatBroughtIt() {
+    String table =
+        "{name: main, virtual_hosts: [{name: all, domains: ['*'], routes: [%s {match: {prefix: /}, route: {cluster: shop}}, %s]}]}";
+    String deny = "{match: {prefix: /%s}, direct_response: {status: 403}},";
+    proxy.put("route/main", table.formatted("", deny.formatted("old"))).settle();
+    String changed = ROUTE + "changedSince=" + proxy.now;
+    proxy
+        .put("route/main", table.formatted(deny.formatted("good"), deny.formatted("old")))
+        .settle();
+    assertThat(proxy.gate(changed)).isEqualTo("pass");
+    assertThat(proxy.gate(ROUTE + "contains=/old")).isEqualTo("fail");
+
+    proxy
+        .put(
+            "route/main",
+            table.formatted(deny.formatted("good"), deny.formatted("old") + deny.formatted("new")))
+        .settle();
+    assertThat(proxy.gate(changed)).isEqualTo("fail");
+    proxy.restartAfterack().settle();
+    assertThat(proxy.gate(changed)).isEqualTo("fail");
+    assertThat(proxy.gate(ROUTE + "contains=/new")).isEqualTo("fail");
+    assertThat(proxy.gate(ROUTE + "contains=/good")).isEqualTo("pass");
+  }
+
+  @Test
+  void changedSinceIsNoFinerThanEnvoysClock() {
+    String request = ROUTE + "changedSince=" + proxy.now.plusNanos(500_000);
+    proxy
+        .put("cluster/next", Configs.cluster("next"))
+        .put("route/main", Configs.routes("main", "next"));
+    assertThat(proxy.poll().gate(request)).isEqualTo("pass");
+  }
+
+  @Test
   void anUnchangedResourceIsAtTheVersionOfTheLastAcceptedResponse() {
     proxy.texts.put(LDS + "version_text", "7");
     proxy.accept(LDS).poll();
     assertThat(proxy.gate("effective?resource=listener/web&version=7")).isEqualTo("pass");
-    assertThat(proxy.gate("effective?resource=listener/web&version=1")).isEqualTo("pending");
+    assertThat(proxy.gate("effective?resource=listener/web&version=1")).isEqualTo("pass");
+    assertThat(proxy.gate("effective?resource=listener/web&version=6")).isEqualTo("pending");
   }
 
   @Test

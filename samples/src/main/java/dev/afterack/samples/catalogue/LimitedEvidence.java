@@ -24,11 +24,6 @@ import dev.afterack.samples.testbed.WasmPlugin;
 
 /** Envoys that hide stats or pages: Afterack does what the rest allows, and says what it lacks. */
 final class LimitedEvidence {
-  /** What Istio keeps by default, under this bed's name for the xDS cluster. */
-  private static final String MESH_STATS =
-      """
-      inclusion_list: {patterns: [{prefix: cluster_manager}, {prefix: listener_manager},
-        {prefix: server}, {prefix: cluster.xds}, {prefix: wasm}]}""";
 
   private static final String NO_STATS = "reject_all: true";
 
@@ -39,7 +34,7 @@ final class LimitedEvidence {
       summary = "A certificate has the wrong key, and the stats matcher hides every SDS counter")
   static void keyMismatchUnderMeshStats(Story story) {
     Envoy envoy = story.envoy();
-    envoy.bootstrap().statsMatcher(MESH_STATS);
+    envoy.bootstrap().meshStats();
     Certificate ca = Certificate.authority("Shop CA");
     Certificate old = ca.issue("shop.test");
     Certificate renewed = ca.issue("shop.test");
@@ -70,7 +65,7 @@ final class LimitedEvidence {
       summary = "A route table is refused, and the stats matcher hides every RDS counter")
   static void rejectedRoutesUnderMeshStats(Story story) {
     Envoy envoy = story.envoy();
-    envoy.bootstrap().statsMatcher(MESH_STATS);
+    envoy.bootstrap().meshStats();
     Backend app = story.serveShop();
     Client client = start(story, app);
 

@@ -60,6 +60,16 @@ public final class Bootstrap {
     return this;
   }
 
+  /**
+   * Keeps only the stats that Istio keeps by default, under this bed's name for the xDS cluster.
+   */
+  public Bootstrap meshStats() {
+    return statsMatcher(
+        """
+        inclusion_list: {patterns: [{prefix: cluster_manager}, {prefix: listener_manager},
+          {prefix: server}, {prefix: cluster.xds}, {prefix: wasm}]}""");
+  }
+
   /** Sets the admin's {@code allow_paths} to this YAML list of string matchers. */
   public Bootstrap allowPaths(String yaml) {
     json.withObject("/admin").set("allow_paths", Yaml.parse(yaml));

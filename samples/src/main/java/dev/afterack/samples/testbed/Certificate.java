@@ -2,6 +2,7 @@ package dev.afterack.samples.testbed;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
@@ -67,6 +68,15 @@ public final class Certificate {
   public String pem() {
     try {
       return pem("CERTIFICATE", x509.getEncoded());
+    } catch (GeneralSecurityException e) {
+      throw new TestBedException("cannot encode a certificate", e);
+    }
+  }
+
+  /** The fingerprint of its DER encoding, in lower-case hex. */
+  public String sha256() {
+    try {
+      return Hashing.sha256().hashBytes(x509.getEncoded()).toString();
     } catch (GeneralSecurityException e) {
       throw new TestBedException("cannot encode a certificate", e);
     }
