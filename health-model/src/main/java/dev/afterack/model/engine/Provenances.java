@@ -78,7 +78,8 @@ final class Provenances {
   private List<Provenance.Era> eras(ResourceKey key, Dumped live, Provenance was) {
     return switch (key.type()) {
       case LISTENER -> live.phase().serves() ? eras.follow(live, was) : List.of();
-      case EXTENSION -> ConnectionFilters.follow(scene, key, live, was);
+      case EXTENSION, SECRET ->
+          live.phase().serves() ? ConnectionFilters.follow(scene, key, live, was) : List.of();
       default -> List.of();
     };
   }

@@ -191,6 +191,12 @@ final class States {
           ResourceState.UNVERIFIED,
           "Only all the listeners can show whether anything uses it.");
     }
+    if (key.type() != ResourceType.SECRET && node.isAmbiguous()) {
+      return new Mark(
+          key,
+          ResourceState.UNVERIFIED,
+          "Two config sources gave it different contents, and no dump shows which listener has which.");
+    }
     if (scene.evidence().maybeWarming().contains(key)) {
       return new Mark(
           key,

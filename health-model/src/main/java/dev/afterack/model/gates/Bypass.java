@@ -32,11 +32,13 @@ final class Bypass {
               earlier ->
                   wanted.wasMetBy(earlier)
                       && FilterLayout.worksAlike(earlier, own.get(own.size() - 1).content()));
-      case ROUTE, EXTENSION, SCOPED_ROUTE ->
+      case ROUTE, EXTENSION, SCOPED_ROUTE, SECRET ->
           users(assessment, status.key())
               .flatMap(
                   eras ->
-                      Stream.of(untilSameLayout(eras), untilReconnected(status.provenance(), eras)))
+                      Stream.of(
+                          status.key().type() == ResourceType.SECRET ? null : untilSameLayout(eras),
+                          untilReconnected(status.provenance(), eras)))
               .filter(Objects::nonNull)
               .max(Comparator.naturalOrder())
               .orElse(null);
@@ -44,7 +46,7 @@ final class Bypass {
     };
   }
 
-  /** The eras of each listener that uses a table or extension config. */
+  /** The eras of each listener that uses a table, extension config or secret. */
   private static Stream<List<Era>> users(Assessment assessment, ResourceKey part) {
     return assessment.resources().values().stream()
         .filter(

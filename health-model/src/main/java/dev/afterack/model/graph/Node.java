@@ -20,6 +20,17 @@ public record Node(ResourceKey key, List<Dumped> entries) {
     return newest;
   }
 
+  /** Whether the name is active twice, with different contents. */
+  public boolean isAmbiguous() {
+    return entries.size() > 1
+        && entries.stream()
+                .filter(entry -> entry.phase() == Phase.ACTIVE)
+                .map(Dumped::content)
+                .distinct()
+                .count()
+            > 1;
+  }
+
   private static boolean isNewer(Dumped entry, Dumped other) {
     return entry.updatedAt() != null
         && other.updatedAt() != null

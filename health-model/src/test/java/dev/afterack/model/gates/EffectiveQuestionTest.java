@@ -152,6 +152,39 @@ class EffectiveQuestionTest {
   }
 
   @Test
+  void aBundleThatDropsAnAuthorityDoesNotBindThoseConnectedUnderIt() {
+    String request = "effective?resource=secret/ca&absent=no-such-text";
+    var leaf = Configs.certificate("0a");
+    var first = Configs.certificate("c1");
+    var second = Configs.certificate("c2");
+    proxy
+        .put("listener/tls", Configs.tlsListener("tls", "cert", "ca"))
+        .put("secret/cert", Configs.secret("cert", leaf));
+    proxy.put("secret/ca", Configs.bundle("ca", first)).load(leaf, first).accept("sds.ca.");
+    assertThat(proxy.settle().gate(request)).isEqualTo("pass");
+
+    proxy.tlsContexts.clear();
+    proxy
+        .put("secret/ca", Configs.bundle("ca", first, second))
+        .load(leaf, first, second)
+        .accept("sds.ca.");
+    assertThat(proxy.settle().gate(request)).isEqualTo("pass");
+
+    proxy.tlsContexts.clear();
+    proxy.put("secret/ca", Configs.bundle("ca", second)).load(leaf, second).accept("sds.ca.");
+    assertThat(proxy.settle().gate(request)).isEqualTo("pending");
+    assertThat(proxy.gate(request + "&drained=false")).isEqualTo("pass");
+  }
+
+  @Test
+  void aTableThatTwoSourcesDisagreeOnIsNotKnownToBeInForce() {
+    proxy
+        .put("cluster/next", Configs.cluster("next"))
+        .add("route/main", Phase.ACTIVE, "2", Configs.routes("main", "next"));
+    assertThat(proxy.settle().gate(ROUTE + "contains=next")).isEqualTo("unknown");
+  }
+
+  @Test
   void textThatADrainingChainHadToNoEffectDoesNotCount() {
     updateInPlace("{name: deny-bots, disabled: true}", 1).count(DRAINING, -1).poll();
     assertThat(updateInPlace("{name: deny-bots}", 1).gate(DENY)).isEqualTo("pending");

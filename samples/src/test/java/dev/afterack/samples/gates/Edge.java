@@ -2,6 +2,7 @@ package dev.afterack.samples.gates;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Preconditions;
 import dev.afterack.samples.RealParts;
 import dev.afterack.samples.gates.Gates.Decision;
 import dev.afterack.samples.gates.Gates.Query;
@@ -20,7 +21,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
 /** One Envoy that serves the usual shop and drains for ten minutes, and the gates that watch it. */
@@ -56,6 +61,21 @@ final class Edge implements AutoCloseable {
 
   Push push(Resource... resources) {
     return envoy.xds().push(resources);
+  }
+
+  /** Pushes a new version of something five times a second, to the end of the test. */
+  void keepPushing(IntFunction<Resource> version) {
+    AtomicInteger number = new AtomicInteger();
+    var churn = Executors.newSingleThreadScheduledExecutor();
+    var churning =
+        churn.scheduleWithFixedDelay(
+            () -> push(version.apply(number.incrementAndGet())), 0, 200, TimeUnit.MILLISECONDS);
+    bed.<AutoCloseable>own(
+        () -> {
+          boolean lasted = !churning.isDone();
+          churn.shutdownNow();
+          Preconditions.checkState(lasted, "the churn ended early");
+        });
   }
 
   Reply get(String path) {

@@ -112,6 +112,7 @@ final class Gates {
     Instant giveUp = Instant.now().plus(Await.LIMIT);
     Instant since = null;
     long millis = 700;
+    Decision last = null;
     for (int rounds = 0; Instant.now().isBefore(giveUp); ) {
       since = since == null && settled.getAsBoolean() ? Instant.now() : since;
       Decision decision = ask(query.with("wait=" + millis + "ms"));
@@ -121,11 +122,13 @@ final class Gates {
         since = Instant.now();
         rounds++;
       }
+      last = decision;
       if (decision.pass() || rounds == 2) {
         return decision;
       }
     }
-    throw new AssertionError(query + " on " + sources + " got no new evidence");
+    throw new AssertionError(
+        query + " on " + sources + " got no new evidence since " + since + ": " + last);
   }
 
   Decision staysShut(Query query) {

@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.afterack.samples.gates.Gates.Decision;
 import dev.afterack.samples.gates.Gates.Query;
 import dev.afterack.samples.testbed.Await;
+import dev.afterack.samples.testbed.Certificate;
+import dev.afterack.samples.testbed.Client;
 import dev.afterack.samples.testbed.Connection;
 import dev.afterack.samples.testbed.HttpListener;
 import dev.afterack.samples.testbed.Protocol;
@@ -21,9 +23,6 @@ import dev.afterack.samples.testbed.Xds;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -75,20 +74,12 @@ class OldConnectionsTest {
       edge.start();
       Connection old = edge.connect();
       HttpListener guarded = edge.web().withFilter(denying(FILTER, "/admin"));
-      AtomicInteger updates = new AtomicInteger();
-      var churn = Executors.newSingleThreadScheduledExecutor();
-      edge.bed.<AutoCloseable>own(churn::shutdownNow);
-      var churning =
-          churn.scheduleWithFixedDelay(
-              () -> edge.push(guarded.withManager("server_name: v" + updates.incrementAndGet())),
-              0,
-              200,
-              TimeUnit.MILLISECONDS);
+      edge.keepPushing(number -> guarded.withManager("server_name: v" + number));
 
       edge.passes(LISTENER_DENIES);
       assertThat(old.get("/admin").failed()).isTrue();
       assertThat(edge.get("/admin").status()).isEqualTo(403);
-      assertThat(churning.isDone()).isFalse();
+
       assertThat(edge.envoy.admin().stat("listener_manager.total_filter_chains_draining"))
           .isPositive();
     }
@@ -150,6 +141,35 @@ class OldConnectionsTest {
       edge.passes(query.with("drained=false"));
       edge.staysShut(query);
       assertThat(old.get("/admin").status()).isEqualTo(200);
+    }
+  }
+
+  @Test
+  void aDroppedAuthorityStillAdmitsThoseWhoConnectedUnderIt() {
+    try (Edge edge = new Edge(Protocol.STATE_OF_THE_WORLD)) {
+      Certificate kept = Certificate.authority("Kept CA");
+      Certificate leaked = Certificate.authority("Leaked CA");
+      edge.start(
+          edge.web()
+              .withTls("shop")
+              .withTlsContext(
+                  "{require_client_certificate: true, common_tls_context: {validation_context_sds_secret_config: %s}}"
+                      .formatted(Resources.sds("clients"))),
+          Resources.secret("shop", kept.issue("shop.test")),
+          Resources.trustBundle("clients", kept, leaked));
+      Client revoked =
+          edge.envoy.client("web").tls("shop.test").presenting(leaked.issue("client.test"));
+      Connection old = edge.bed.own(revoked.connect());
+      assertThat(old.get("/").status()).isEqualTo(200);
+
+      edge.push(Resources.trustBundle("clients", kept));
+      Query dropped = effective("secret/clients", "absent=" + leaked.serial());
+      edge.passes(dropped.with("drained=false"));
+      assertThat(revoked.get("/").failed()).isTrue();
+      edge.staysShut(dropped);
+      assertThat(old.get("/").status()).isEqualTo(200);
+      old.close();
+      edge.passes(dropped);
     }
   }
 

@@ -79,7 +79,7 @@ class RandomPushesTest {
   }
 
   private static Protocol protocolOf(int lane) {
-    return Protocol.values()[lane % Protocol.values().length];
+    return lane % 2 == 0 ? Protocol.STATE_OF_THE_WORLD : Protocol.DELTA;
   }
 
   /** Kinds are dealt from a shuffled deck, so that even a short run has a spread of them. */

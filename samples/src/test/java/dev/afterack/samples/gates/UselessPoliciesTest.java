@@ -14,6 +14,7 @@ import dev.afterack.samples.gates.Gates.Query;
 import dev.afterack.samples.scenario.Story;
 import dev.afterack.samples.testbed.Connection;
 import dev.afterack.samples.testbed.Envoy;
+import dev.afterack.samples.testbed.HttpListener;
 import dev.afterack.samples.testbed.Protocol;
 import dev.afterack.samples.testbed.ResourceType;
 import dev.afterack.samples.testbed.Resources;
@@ -92,6 +93,39 @@ class UselessPoliciesTest {
                   WasmPlugin.remote("sign-in-2", guard, "app", "/guard").failOpen().httpFilter()));
       edge.passes(signIn);
       assertThat(old.get("/").failed()).isTrue();
+      assertThat(edge.get("/").status()).isEqualTo(403);
+    }
+  }
+
+  @Test
+  void aWasmFilterIsJudgedOnAProxyWhereSomethingAlwaysDrains() {
+    try (Edge edge = new Edge(Protocol.DELTA)) {
+      edge.envoy.flag("--drain-time-s", "2");
+      HttpListener busy = edge.envoy.listener("busy", "routes");
+      edge.start(busy);
+      edge.keepPushing(number -> busy.withManager("server_name: v" + number));
+      WasmModule guard = WasmModule.guard();
+
+      edge.push(edge.web().withFilter(WasmPlugin.inline("first", guard).httpFilter()));
+      edge.passes(effective("listener/web", "contains=first"));
+      assertThat(edge.get("/").status()).isEqualTo(403);
+
+      // Until the first one's chain has drained, its VMs make up for those that the second lacks.
+      edge.push(
+              edge.web()
+                  .withFilter(
+                      WasmPlugin.remote("second", guard, "app", "/absent").failOpen().httpFilter()))
+          .acked();
+      edge.staysShut(effective("listener/web", "contains=second", "drained=false"));
+      edge.staysShut(effective("listener/web", "contains=second"));
+      assertThat(edge.get("/").status()).isEqualTo(200);
+
+      edge.app.serve("/guard", guard.bytes());
+      edge.push(
+          edge.web()
+              .withFilter(
+                  WasmPlugin.remote("third", guard, "app", "/guard").failOpen().httpFilter()));
+      edge.passes(effective("listener/web", "contains=third"));
       assertThat(edge.get("/").status()).isEqualTo(403);
     }
   }
