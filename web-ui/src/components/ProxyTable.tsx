@@ -51,7 +51,7 @@ function Verdicts({ proxy: { id, verdict }, recent }: { proxy: ProxyStatus; rece
     : [{ level: verdict, start: Number.NEGATIVE_INFINITY, end: Number.POSITIVE_INFINITY }];
   return (
     <a class="spark-link" href={timelineHref({ proxy: id })}>
-      <Spark spans={spans} now={recent.now} knownSince={recent.knownSince} />
+      <Spark spans={spans} hour={recent} />
       {verdict !== "ok" && latest?.to === verdict && (
         <>
           {verdict} for <Age of={latest.at} />

@@ -1,5 +1,5 @@
 import { toneOf } from "../components/Status";
-import { CELLS, cellsOf, type Level, type Span } from "./spans";
+import { CELLS, cellsOf, type Hour, type Level, type Span } from "./spans";
 import "./spark.css";
 
 const STEP = 4;
@@ -16,15 +16,9 @@ const BARS: Record<Level, [top: number, bottom: number]> = {
   unknown: [4, 7],
 };
 
-interface Props {
-  spans: Span[];
-  now: number;
-  knownSince: number;
-}
-
 /** The last hour, oldest on the left. */
-export function Spark({ spans, now, knownSince }: Props) {
-  const cells = cellsOf(spans, now, knownSince);
+export function Spark({ spans, hour }: { spans: Span[]; hour: Hour }) {
+  const cells = cellsOf(spans, hour);
   const levels = [...new Set(cells)].filter((level) => level !== null);
   const label = `Last hour: ${levels.join(", ") || "nothing recorded"}`;
   const bars = (level: Level) => {

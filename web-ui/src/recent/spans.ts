@@ -22,6 +22,14 @@ export interface Span {
   end: number;
 }
 
+export interface Hour {
+  now: number;
+  /** Nothing is known of the time before this. */
+  knownSince: number;
+  /** When Afterack was not running, or dropped history. Their level is `unknown`. */
+  gaps: Span[];
+}
+
 const WORST_FIRST: Level[] = ["failing", "error", "unknown", "warning", "converging", "info", "ok"];
 
 /** What one proxy went through, from its changes newest first. Open ends are infinite. */
@@ -39,13 +47,16 @@ export function spansOf(changes: Change[]): Span[] {
 }
 
 /** The worst level in each cell of the window, oldest first, so that a short flap shows. */
-export function cellsOf(spans: Span[], now: number, knownSince: number): (Level | null)[] {
+export function cellsOf(spans: Span[], { now, knownSince, gaps }: Hour): (Level | null)[] {
   return Array.from({ length: CELLS }, (_, index) => {
     const start = now - WINDOW_MILLIS + index * CELL_MILLIS;
     // The last cell also takes what the server's clock puts ahead of the browser's.
     const end = index === CELLS - 1 ? Number.POSITIVE_INFINITY : start + CELL_MILLIS;
     if (end <= knownSince) return null;
-    const met = spans.filter((span) => span.start < end && span.end > Math.max(start, knownSince));
+    if (gaps.some((gap) => gap.start <= start && gap.end >= end)) return "unknown";
+    const met = [...spans, ...gaps].filter(
+      (span) => span.start < end && span.end > Math.max(start, knownSince),
+    );
     return WORST_FIRST.find((level) => met.some((span) => span.level === level)) ?? null;
   });
 }

@@ -34,7 +34,7 @@ export function ProblemSpark({ subject, open, recent }: Props) {
   const named = resource.type === "proxy" ? null : resourceParameter(resource);
   return (
     <a class="spark-link" href={timelineHref({ code, resource: named })}>
-      <Spark spans={spans} now={recent.now} knownSince={Number.NEGATIVE_INFINITY} />
+      <Spark spans={spans} hour={{ ...recent, knownSince: Number.NEGATIVE_INFINITY }} />
       {onsets > 1 && `began ${onsets} times`}
     </a>
   );

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class LargeFleetTest {
   private static final int MAX_FIRST_LOAD_BYTES = 300_000;
-  private static final int REQUESTS_OF_A_REFRESH = 3;
+  private static final int REQUESTS_OF_A_REFRESH = 4;
 
   private Tab tab;
   private Page page;
