@@ -58,7 +58,11 @@ function Asking({ gate, question }: { gate: Gate; question: URLSearchParams }) {
   return (
     <div class="gate">
       <QuestionForm gate={gate} draft={draft} refusal={refusal} />
-      <div class={draft.pending || answer.error ? "gate-output outdated" : "gate-output"}>
+      <div
+        class={
+          answer.data && (draft.pending || answer.error) ? "gate-output outdated" : "gate-output"
+        }
+      >
         {strays.length > 0 ? (
           <Notice tone="warn">
             This form has no place for{" "}
