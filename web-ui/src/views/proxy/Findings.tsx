@@ -1,75 +1,130 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Finding, ResourceKey } from "../../api/types";
+import type { Finding, Page, ResourceKey } from "../../api/types";
+import { useApi } from "../../api/useApi";
 import { Age, Ago } from "../../components/Age";
 import { ResourceName } from "../../components/Names";
-import { Notice } from "../../components/Notices";
+import { Answer, Notice } from "../../components/Notices";
 import { Status } from "../../components/Status";
 import { count } from "../../format";
-import { filtered, findingId, type Route, resourceParameter } from "../../route";
+import { proxiesHref, resourceHref } from "../../links";
+import { findingId, href, type Route, resourceParameter } from "../../route";
+import { focusHref, linkedFinding, reveal } from "./address";
 
-const FINDINGS_AT_A_TIME = 20;
-const NAMED_RESOURCES = 12;
+const PAGE_SIZE = 10;
+const NAMED_AT_FIRST = 8;
+/** The cursors of the pages walked so far. The resource table has its own. */
+const TRAIL = "findingsAfter";
 
-export function Findings({ route, findings }: { route: Route; findings: Finding[] }) {
-  const [limit, setLimit] = useState(FINDINGS_AT_A_TIME);
+interface Entry {
+  finding: Finding;
+  relatedTotal: number;
+  impactTotal: number;
+}
+
+interface Props {
+  route: Route;
+  proxy: string;
+  /** Whether what lies above has its height, so that a scroll to a finding will hold. */
+  settled: boolean;
+}
+
+export function Findings(props: Props) {
+  const { route, proxy } = props;
+  const trail = route.query.getAll(TRAIL);
+  const cursor = trail.at(-1);
+  const loaded = useApi<Page<Entry>>(
+    findingsPath(proxy, { limit: String(PAGE_SIZE), ...(cursor && { cursor }) }),
+  );
   const wanted = route.query.get("finding");
-  const linked = findings.find((finding) => findingId(finding) === wanted);
-  const shown = findings.filter((finding, index) => index < limit || finding === linked);
+  const filters = linkedFinding(route);
+  if (loaded.data?.total === 0 && !filters && !loaded.error) return null;
+  const pageLink = (label: string, cursors: string[]) => (
+    <a class="button" href={href(route.path, { [TRAIL]: cursors }, route.query)}>
+      {label}
+    </a>
+  );
+  const skipped = trail.length * PAGE_SIZE;
   return (
-    <>
-      {wanted && !linked && (
-        <Notice tone="plain">
-          This proxy does not have <code>{wanted}</code> now.
-        </Notice>
-      )}
-      {findings.length > 0 && (
-        <section>
-          <h2>Findings</h2>
-          {shown.map((finding, index) => (
-            <FindingCard
-              key={findingId(finding)}
-              route={route}
-              finding={finding}
-              linked={finding === linked}
-              startsOpen={linked ? finding === linked : index === 0}
-            />
-          ))}
-          {shown.length < findings.length && (
-            <p class="pager">
-              <span>
-                {count(shown.length)} of {count(findings.length)}
-              </span>
-              <button type="button" onClick={() => setLimit(limit + FINDINGS_AT_A_TIME)}>
-                Show more
-              </button>
-            </p>
-          )}
-        </section>
-      )}
-    </>
+    <section>
+      <h2>Findings {loaded.data && <small>{count(loaded.data.total)}</small>}</h2>
+      <Answer of={loaded}>
+        {({ items, total, next }) => (
+          <>
+            {filters && !items.some(({ finding }) => findingId(finding) === wanted) && (
+              <OffThePage {...props} filters={filters} />
+            )}
+            {items.map((entry, index) => (
+              <FindingCard
+                {...props}
+                key={findingId(entry.finding)}
+                entry={entry}
+                linked={findingId(entry.finding) === wanted}
+                startsOpen={!wanted && index === 0}
+              />
+            ))}
+            {(next || skipped > 0) && (
+              <nav class="pager" aria-label="More findings">
+                <span>
+                  {items.length === 0
+                    ? "Past the end"
+                    : `${count(skipped + 1)}–${count(skipped + items.length)}`}{" "}
+                  of {count(total)}
+                </span>
+                {skipped > 0 && pageLink("Previous", trail.slice(0, -1))}
+                {next && pageLink("Next", [...trail, next])}
+              </nav>
+            )}
+          </>
+        )}
+      </Answer>
+    </section>
   );
 }
 
-interface CardProps {
-  route: Route;
-  finding: Finding;
+function findingsPath(proxy: string, query: Record<string, string>): string {
+  return `proxies/${encodeURIComponent(proxy)}/findings?${new URLSearchParams(query)}`;
+}
+
+/** A link to a finding opens it, on whichever page it is. */
+function OffThePage({ filters, ...props }: Props & { filters: Record<string, string> }) {
+  const loaded = useApi<Page<Entry>>(findingsPath(props.proxy, filters));
+  return (
+    <Answer of={loaded}>
+      {({ items: [entry] }) =>
+        entry ? (
+          <FindingCard {...props} entry={entry} linked startsOpen />
+        ) : (
+          <Notice tone="plain">
+            This proxy does not have <code>{props.route.query.get("finding")}</code> now.
+          </Notice>
+        )
+      }
+    </Answer>
+  );
+}
+
+interface CardProps extends Props {
+  entry: Entry;
   linked: boolean;
   startsOpen: boolean;
 }
 
-function FindingCard({ route, finding, linked, startsOpen }: CardProps) {
-  const [open, setOpen] = useState(startsOpen);
+function FindingCard({ route, proxy, settled, entry, linked, startsOpen }: CardProps) {
+  const { finding } = entry;
+  const subject = resourceParameter(finding.resource);
+  const [open, setOpen] = useState(startsOpen || linked);
   const card = useRef<HTMLDetailsElement>(null);
   useEffect(() => {
     if (!linked) return;
     setOpen(true);
     card.current?.querySelector("summary")?.focus({ preventScroll: true });
     card.current?.scrollIntoView({ block: "nearest" });
-  }, [linked]);
+  }, [linked, settled]);
 
   return (
     <details
       class="card finding"
+      id={findingId(finding)}
       ref={card}
       open={open}
       onToggle={(event) => setOpen(event.currentTarget.open)}
@@ -88,8 +143,18 @@ function FindingCard({ route, finding, linked, startsOpen }: CardProps) {
       <dl>
         <dt>Fix</dt>
         <dd>{finding.fix}</dd>
-        <ResourceList route={route} title="Impact" resources={finding.impact} />
-        <ResourceList route={route} title="Related" resources={finding.related} />
+        <ResourceList
+          proxy={proxy}
+          title="Impact"
+          resources={finding.impact}
+          total={entry.impactTotal}
+        />
+        <ResourceList
+          proxy={proxy}
+          title="Related"
+          resources={finding.related}
+          total={entry.relatedTotal}
+        />
         {finding.evidence.length > 0 && <dt>Evidence</dt>}
         {finding.evidence.map(({ source, text, at }, index) => (
           <dd key={`${index} ${source}`}>
@@ -104,45 +169,57 @@ function FindingCard({ route, finding, linked, startsOpen }: CardProps) {
             </figure>
           </dd>
         ))}
-        <dt>Manual</dt>
-        <dd class="muted">
+        <dt>See also</dt>
+        <dd class="names onward">
           <a href={finding.docs} target="_blank" rel="noreferrer">
-            {finding.code}
+            About {finding.code}
           </a>
+          {subject !== "proxy" && (
+            <>
+              <a href={focusHref(route, subject)} onClick={() => reveal("chain")}>
+                Trace in the chain
+              </a>
+              <a href={resourceHref(finding.resource, { proxy })}>Contents and diff</a>
+            </>
+          )}
+          <a href={proxiesHref({ code: finding.code, resource: subject })}>All proxies with it</a>
         </dd>
       </dl>
     </details>
   );
 }
 
-function ResourceList({
-  route,
-  title,
-  resources,
-}: {
-  route: Route;
+interface ListProps {
+  proxy: string;
   title: string;
   resources: ResourceKey[];
-}) {
-  const [limit, setLimit] = useState(NAMED_RESOURCES);
-  if (resources.length === 0) return null;
+  total: number;
+}
+
+function ResourceList({ proxy, title, resources, total }: ListProps) {
+  const [all, setAll] = useState(false);
+  if (total === 0) return null;
+  const shown = all ? resources : resources.slice(0, NAMED_AT_FIRST);
+  const more = `${count(total - shown.length)} more`;
   return (
     <>
       <dt>{title}</dt>
       <dd class="names">
-        {resources.slice(0, limit).map((resource) => (
-          <a
-            key={resourceParameter(resource)}
-            href={filtered(route, { type: resource.type, q: resource.name, state: null })}
-            onClick={() => document.getElementById("resources")?.scrollIntoView()}
-          >
-            <ResourceName resource={resource} />
-          </a>
-        ))}
-        {resources.length > limit && (
-          <button type="button" onClick={() => setLimit(limit * 4)}>
-            {count(resources.length - limit)} more
+        {shown.map((resource) =>
+          resource.type === "proxy" ? (
+            <ResourceName key="proxy" resource={resource} />
+          ) : (
+            <a key={resourceParameter(resource)} href={resourceHref(resource, { proxy })}>
+              <ResourceName resource={resource} />
+            </a>
+          ),
+        )}
+        {shown.length < resources.length ? (
+          <button type="button" onClick={() => setAll(true)}>
+            {more}
           </button>
+        ) : (
+          shown.length < total && <span class="muted">and {more}</span>
         )}
       </dd>
     </>

@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import type { BlindSpot, ProxyStatus } from "../../api/types";
 import { useApi } from "../../api/useApi";
 import { Labels } from "../../components/Names";
@@ -5,8 +6,11 @@ import { Answer, Empty } from "../../components/Notices";
 import { Polled } from "../../components/ProxyTable";
 import { Status, toneOf } from "../../components/Status";
 import { type Column, Table } from "../../components/Table";
+import { HistoryStrip } from "../../history/HistoryStrip";
+import { gateHref, timelineHref } from "../../links";
 import { href } from "../../route";
 import type { ViewProps } from "../../view";
+import { ChainSection } from "./chain/ChainSection";
 import { Findings } from "./Findings";
 import { Resources } from "./Resources";
 import "./proxy.css";
@@ -19,7 +23,8 @@ const BLIND_SPOTS: Column<BlindSpot>[] = [
 
 export function ProxyView({ route }: ViewProps) {
   const id = route.path[1] ?? "";
-  const loaded = useApi<ProxyStatus>(`proxies/${encodeURIComponent(id)}`);
+  const loaded = useApi<ProxyStatus>(`proxies/${encodeURIComponent(id)}?findings=0`);
+  const [settled, setSettled] = useState(false);
   if (loaded.error?.status === 404) {
     return (
       <Empty>
@@ -33,7 +38,8 @@ export function ProxyView({ route }: ViewProps) {
       {(proxy) => (
         <>
           <Overview proxy={proxy} />
-          <Findings route={route} findings={proxy.findings} />
+          <ChainSection route={route} proxy={proxy} onSettled={() => setSettled(true)} />
+          <Findings route={route} proxy={proxy.id} settled={settled} />
           {proxy.visibility.length > 0 && (
             <section>
               <h2>What Afterack cannot see here</h2>
@@ -67,6 +73,14 @@ function Overview({ proxy }: { proxy: ProxyStatus }) {
           <code>{proxy.id}</code>
         </h1>
         <Labels labels={proxy.labels} />
+        <span class="proxy-actions">
+          <a class="button" href={timelineHref({ proxy: proxy.id })}>
+            Its timeline
+          </a>
+          <a class="button" href={gateHref("traffic", { proxy: proxy.id })}>
+            Can it take traffic?
+          </a>
+        </span>
       </div>
       <div class={`card overview ${toneOf(proxy.verdict)}`}>
         <dl>
@@ -78,6 +92,9 @@ function Overview({ proxy }: { proxy: ProxyStatus }) {
           ))}
         </dl>
         <p class="excerpt">{proxy.reason}</p>
+        <div class="history">
+          <HistoryStrip proxy={proxy.id} />
+        </div>
       </div>
     </section>
   );

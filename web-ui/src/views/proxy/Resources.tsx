@@ -13,20 +13,30 @@ import { Pager } from "../../components/Pager";
 import { Status } from "../../components/Status";
 import { type Column, Table } from "../../components/Table";
 import { count } from "../../format";
+import { resourceHref } from "../../links";
 import { pagePath } from "../../paging";
 import { type Route, resourceParameter } from "../../route";
+import { focusHref, reveal } from "./address";
 
 const FILTERS = ["q", "type", "state"];
 
-const COLUMNS: Column<Resource>[] = [
+const columns = (route: Route, proxy: string): Column<Resource>[] => [
   { title: "State", cell: ({ state }) => <Status word={state} /> },
   { title: "Type", cell: ({ type }) => <span class="kind">{type}</span> },
-  { title: "Name", size: "wide", cell: ({ name }) => <code>{name}</code> },
+  {
+    title: "Name",
+    size: "wide",
+    cell: (resource) => (
+      <a href={resourceHref(resource, { proxy })}>
+        <code>{resource.name}</code>
+      </a>
+    ),
+  },
   {
     title: "Reason",
     size: "main",
     cell: ({ state, reason }) => (
-      <p class={state === "effective" ? "muted" : undefined}>{reason}</p>
+      <p class={state === "effective" ? "muted" : "excerpt"}>{reason}</p>
     ),
   },
   {
@@ -40,6 +50,18 @@ const COLUMNS: Column<Resource>[] = [
       <span class="muted">
         <Age of={since} />
       </span>
+    ),
+  },
+  {
+    title: "Chain",
+    cell: (resource) => (
+      <a
+        href={focusHref(route, resourceParameter(resource))}
+        aria-label={`Trace ${resource.type} ${resource.name}`}
+        onClick={() => reveal("chain")}
+      >
+        Trace
+      </a>
     ),
   },
 ];
@@ -84,7 +106,7 @@ export function Resources({ route, proxy }: { route: Route; proxy: ProxyStatus }
               ) : (
                 <Table
                   label="Resources"
-                  columns={COLUMNS}
+                  columns={columns(route, proxy.id)}
                   rows={page.items}
                   keyOf={resourceParameter}
                 />

@@ -1,6 +1,8 @@
 package dev.afterack.server.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.afterack.model.Finding;
 import dev.afterack.model.FindingCode;
 import dev.afterack.model.ResourceKey;
@@ -11,16 +13,21 @@ import dev.afterack.model.Word;
 import dev.afterack.server.fleet.FleetView;
 import dev.afterack.server.fleet.SourceStatus;
 import dev.afterack.server.fleet.Watched;
+import dev.afterack.server.json.Json;
 import dev.afterack.server.json.ProxyJson;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** {@code /api/v1/proxies}. */
 record ProxiesApi(FleetView view) {
   private static final List<Verdict> WORST_FIRST =
       List.of(Verdict.FAILING, Verdict.UNKNOWN, Verdict.WARNING, Verdict.CONVERGING, Verdict.OK);
+
+  /** One secret can have thousands of users. */
+  private static final int MAX_NAMED = 50;
 
   private enum Order implements Word {
     ID,
@@ -31,6 +38,7 @@ record ProxiesApi(FleetView view) {
     ProxiesApi proxies = new ProxiesApi(backend.view());
     api.get("proxies", (query, path) -> proxies.list(query));
     api.get("proxies/{id}", (query, path) -> proxies.one(query, path.get(0)));
+    api.get("proxies/{id}/findings", (query, path) -> proxies.findings(query, path.get(0)));
   }
 
   JsonNode list(Query query) {
@@ -52,8 +60,59 @@ record ProxiesApi(FleetView view) {
   }
 
   JsonNode one(Query query, String id) {
-    query.allow();
-    return ProxyJson.proxy(find(view, id));
+    query.allow("findings");
+    int most = query.one("findings", ProxiesApi::parseCount).orElse(Integer.MAX_VALUE);
+    ObjectNode json = ProxyJson.proxy(find(view, id));
+    cut(json, "findings", most);
+    return json;
+  }
+
+  JsonNode findings(Query query, String id) {
+    query.allow("code", "resource", "limit", "cursor");
+    Predicate<Finding> wanted = wanted(query);
+    Watched watched = find(view, id);
+    List<Finding> all = watched.assessment().findings();
+    JsonNode shaped = ProxyJson.proxy(watched).path("findings");
+    List<Integer> matching =
+        IntStream.range(0, all.size()).filter(i -> wanted.test(all.get(i))).boxed().toList();
+    return Pages.of(query, matching, i -> worstFirst(all.get(i)), i -> brief(shaped.path(i)));
+  }
+
+  private static JsonNode brief(JsonNode finding) {
+    ObjectNode json = Json.object().set("finding", finding);
+    return json.put("relatedTotal", cut(finding, "related", MAX_NAMED))
+        .put("impactTotal", cut(finding, "impact", MAX_NAMED));
+  }
+
+  /** Shortens a list, and returns how long it was. */
+  private static int cut(JsonNode json, String field, int most) {
+    ArrayNode list = json.withArrayProperty(field);
+    int total = list.size();
+    while (list.size() > most) {
+      list.remove(list.size() - 1);
+    }
+    return total;
+  }
+
+  private static int parseCount(String text) {
+    if (!text.matches("\\d{1,9}")) {
+      throw new IllegalArgumentException(text + " (expected: a number, 0 or more)");
+    }
+    return Integer.parseInt(text);
+  }
+
+  private static String worstFirst(Finding finding) {
+    return Pages.rank(finding.severity())
+        + Pages.rank(finding.code())
+        + Pages.rank(finding.resource().type())
+        + finding.resource().name();
+  }
+
+  private static Predicate<Finding> wanted(Query query) {
+    Set<FindingCode> codes = query.anyOf("code", FindingCode.class);
+    Optional<ResourceKey> resource = query.resource();
+    return found ->
+        codes.contains(found.code()) && resource.map(found.resource()::equals).orElse(true);
   }
 
   static Watched find(FleetView view, String id) {
@@ -66,11 +125,8 @@ record ProxiesApi(FleetView view) {
 
   /** With a code, the resource is that finding's subject; alone, it may also just be there. */
   private static Predicate<Watched> having(Query query) {
-    Set<FindingCode> codes = query.anyOf("code", FindingCode.class);
     Optional<ResourceKey> resource = query.resource();
-    Predicate<Finding> wanted =
-        found ->
-            codes.contains(found.code()) && resource.map(found.resource()::equals).orElse(true);
+    Predicate<Finding> wanted = wanted(query);
     Predicate<Watched> finds = watched -> watched.assessment().findings().stream().anyMatch(wanted);
     return query.has("code")
         ? finds
