@@ -2,6 +2,7 @@ package dev.afterack.model;
 
 import dev.afterack.model.content.Certificate;
 import dev.afterack.model.evidence.EnvoyProcess;
+import dev.afterack.model.inventory.Inventory;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param wantsAnotherLook whether a fault or proof awaits a second read, so an early poll pays
  * @param doubted what is involved in a fault that awaits its second read
  * @param intended what the control plane means it to have, or it asks for; null if not known
+ * @param inventory while the verdict is unknown, what was last seen, with every state unknown
  */
 public record Assessment(
     Verdict verdict,
@@ -44,7 +46,50 @@ public record Assessment(
     Readiness readiness,
     boolean wantsAnotherLook,
     Set<ResourceKey> doubted,
-    @Nullable Set<ResourceKey> intended) {
+    @Nullable Set<ResourceKey> intended,
+    Inventory inventory) {
+
+  /** With no certificates or plugins listed. */
+  public Assessment(
+      Verdict verdict,
+      String reason,
+      Sync sync,
+      @Nullable Instant adminReadAt,
+      @Nullable Instant csdsReadAt,
+      Instant freshUntil,
+      @Nullable EnvoyProcess process,
+      @Nullable String notLive,
+      List<Finding> findings,
+      SortedMap<ResourceKey, ResourceStatus> resources,
+      SortedMap<ResourceKey, String> awaited,
+      List<BlindSpot> visibility,
+      Map<String, Certificate> certificates,
+      Map<String, Upstream> upstreams,
+      Readiness readiness,
+      boolean wantsAnotherLook,
+      Set<ResourceKey> doubted,
+      @Nullable Set<ResourceKey> intended) {
+    this(
+        verdict,
+        reason,
+        sync,
+        adminReadAt,
+        csdsReadAt,
+        freshUntil,
+        process,
+        notLive,
+        findings,
+        resources,
+        awaited,
+        visibility,
+        certificates,
+        upstreams,
+        readiness,
+        wantsAnotherLook,
+        doubted,
+        intended,
+        Inventory.EMPTY);
+  }
 
   /** With nothing in doubt, and no intent. */
   public Assessment(

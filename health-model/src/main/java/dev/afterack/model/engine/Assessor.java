@@ -10,6 +10,7 @@ import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.Verdict;
 import dev.afterack.model.analysis.HeldCertificates;
+import dev.afterack.model.analysis.Stocktaking;
 import dev.afterack.model.analysis.StoppedListeners;
 import dev.afterack.model.analysis.Upstreams;
 import dev.afterack.model.check.Notes;
@@ -122,7 +123,9 @@ public final class Assessor {
             readiness,
             sightings.wantsAnotherLook(),
             ruling.doubted(),
-            fresh == null ? null : fresh.resources().keySet());
+            fresh == null ? null : fresh.resources().keySet(),
+            new Stocktaking(scene, resources, ruling.findings(), ruling.doubted())
+                .inventory(memory.assessment(), unknown));
     return remember(assessment, ruling, latch);
   }
 
