@@ -50,8 +50,11 @@ export function layOut({ nodes, folds, links }: Chain): Layout {
       graph.setEdge(START, id, { minlen: stage(id) - Math.min(...stages.values()) + 1 });
     }
   }
+  const isFold = (id: string) => folds.some((fold) => fold.id === id);
   for (const { from, to } of forward) {
-    graph.setEdge(from, to, { minlen: Math.max(1, stage(to) - stage(from)), weight: 2 });
+    // Nearly everything has a link to some fold. Those may bend, so that whole paths run straight.
+    const weight = isFold(from) === isFold(to) ? 20 : 1;
+    graph.setEdge(from, to, { minlen: Math.max(1, stage(to) - stage(from)), weight });
   }
   dagre.layout(graph);
 

@@ -31,6 +31,7 @@ final class Selection {
   private static final int ROOM_FOR_FAULTS = 6;
   private static final int ROOM_NEAR_FOCUS = 5;
   private static final int ROOM_FOR_THE_REST = 3;
+  private static final int FAULTS_BESIDE_FOCUS = 3;
 
   private final Set<Part> chosen = new LinkedHashSet<>();
   private final Map<Kind, Integer> taken = new EnumMap<>(Kind.class);
@@ -57,7 +58,12 @@ final class Selection {
       selection.fill(List.of(focus), ROOM);
       selection.addTroubled(troubled.stream().filter(near::contains).toList(), ROOM_FOR_FAULTS);
       selection.fill(near, ROOM_NEAR_FOCUS);
-      selection.addTroubled(troubled, ROOM);
+      selection.addTroubled(
+          troubled.stream()
+              .filter(part -> !near.contains(part))
+              .limit(FAULTS_BESIDE_FOCUS)
+              .toList(),
+          ROOM);
     }
     selection.addLoneLeftovers(all);
     return selection.chosen;
