@@ -8,4 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param json redacted, and without fingerprints
  */
-public record LastGood(String digest, @Nullable String version, Instant replacedAt, String json) {}
+public record LastGood(String digest, @Nullable String version, Instant replacedAt, String json) {
+  /** The same without the contents. */
+  public record Pointer(String digest, @Nullable String version, Instant replacedAt) {}
+}

@@ -1,10 +1,13 @@
 package dev.afterack.server.history;
 
+import com.google.common.collect.Iterables;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.content.Content;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -71,6 +74,28 @@ final class LastGoodTable {
                     Columns.instant(row, 3),
                     Columns.decode(row.getString(4))))
         .findOne();
+  }
+
+  /** By proxy id. */
+  static Map<String, LastGood.Pointer> pointers(Handle sql, Set<String> proxyIds, ResourceKey key) {
+    Map<String, String> bySlot = new HashMap<>();
+    proxyIds.forEach(id -> bySlot.put(slot(id, key), id));
+    Map<String, LastGood.Pointer> pointers = new HashMap<>();
+    for (List<String> slots : Iterables.partition(bySlot.keySet(), 500)) {
+      sql.createQuery(
+              "SELECT slot, digest, version, replaced_at FROM last_good WHERE slot IN (<slots>)")
+          .bindList("slots", slots)
+          .map(
+              (row, context) ->
+                  Map.entry(
+                      row.getString(1),
+                      new LastGood.Pointer(
+                          row.getString(2),
+                          Columns.decodeNullable(row.getString(3)),
+                          Columns.instant(row, 4))))
+          .forEach(found -> pointers.put(bySlot.get(found.getKey()), found.getValue()));
+    }
+    return pointers;
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Endpoint;
+import dev.afterack.server.history.LastGood.Pointer;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Notices when contents that were in effect are replaced. Until then the assessment has them, so a
@@ -26,8 +26,6 @@ final class LastGoods {
   private static final int MAX_ENDPOINTS = 50_000;
 
   private record Slot(String proxyId, ResourceKey key) {}
-
-  private record Pointer(String digest, @Nullable String version, Instant replacedAt) {}
 
   /** {@code lapsed} were effective with their present contents, and have not failed since. */
   private record Seen(Map<ResourceKey, ResourceStatus> resources, Set<ResourceKey> lapsed) {}

@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +85,11 @@ public final class Past {
     return key.type() == ResourceType.ENDPOINTS
         ? lastGoods.ofEndpoints(proxyId, key)
         : database.read(sql -> LastGoodTable.find(sql, proxyId, key));
+  }
+
+  /** The stored last goods of these proxies, by id. */
+  public Map<String, LastGood.Pointer> lastGoodPointers(Set<String> proxyIds, ResourceKey key) {
+    return database.read(sql -> LastGoodTable.pointers(sql, proxyIds, key));
   }
 
   /** When the first run or transition was. */

@@ -38,7 +38,11 @@ record RolloutApi(FleetView view) {
     ObjectNode json = ProxyJson.key(key, "").put("proxyCount", all.size());
     json.set("states", states(all));
     json.set("intended", versions(all, RolloutApi::intendedVersion));
-    json.set("accepted", versions(all, RolloutApi::acceptedVersion));
+    json.set(
+        "accepted",
+        versions(
+            all,
+            status -> status.state() == ResourceState.REJECTED ? null : acceptedVersion(status)));
     List<List<Holding>> variants = Holding.grouped(all, ResourceStatus::digest);
     json.put("variantCount", variants.size());
     json.set(

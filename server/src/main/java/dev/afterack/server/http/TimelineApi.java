@@ -23,6 +23,7 @@ import java.util.Optional;
 record TimelineApi(Backend backend) {
   private static final Duration DEFAULT_RANGE = Duration.ofHours(1);
   private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(10);
+  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
   private static final int EXAMPLES = 3;
   private static final int MAX_GAPS = 200;
 
@@ -32,7 +33,8 @@ record TimelineApi(Backend backend) {
     HistoryQuery filters = HistoryApi.parse(query.without(List.of("cursor")));
     Optional<Long> opened = query.one("wave", TimelineApi::id);
     Past.Changes changes = backend.past().changes(filters);
-    Duration pause = Collections.max(List.of(SHORTEST_PAUSE, backend.interval().multipliedBy(2)));
+    Duration twoPolls = Collections.min(List.of(LONGEST_PAUSE, backend.interval().multipliedBy(2)));
+    Duration pause = Collections.max(List.of(SHORTEST_PAUSE, twoPolls));
     List<List<Change>> waves = Waves.of(changes.list(), pause);
     if (opened.isPresent()) {
       waves =

@@ -18,7 +18,12 @@ final class Track {
   }
 
   void set(Instant from, @Nullable String word) {
-    words.put(from, word == null ? NONE : word);
+    // A word that is replaced within the same instant still counts.
+    Instant free = from;
+    while (words.containsKey(free)) {
+      free = words.lastKey().plusNanos(1);
+    }
+    words.put(free, word == null ? NONE : word);
   }
 
   Instant lastChange() {

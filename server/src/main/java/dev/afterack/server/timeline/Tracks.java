@@ -1,17 +1,20 @@
 package dev.afterack.server.timeline;
 
 import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceState;
 import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.Transition;
 import dev.afterack.model.Verdict;
 import dev.afterack.server.fleet.Watched;
 import dev.afterack.server.history.Change;
 import dev.afterack.server.history.HistoryQuery;
+import dev.afterack.server.history.LastGood;
 import dev.afterack.server.history.Past;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,21 +73,50 @@ final class Tracks {
     for (Change last : past.lastChanges(query(proxy, Transition.Kind.RESOURCE, key, null, since))) {
       tracks.put(last.proxy(), new Track(last.digest()));
     }
-    for (Change change : read(Transition.Kind.RESOURCE, key)) {
-      tracks
-          .computeIfAbsent(change.proxy(), id -> new Track(change.from() == null ? null : EARLIER))
-          .set(change.at(), change.digest());
-    }
-    held(key)
-        .forEach(
-            (id, status) -> {
-              Track track = tracks.computeIfAbsent(id, unused -> new Track(status.digest()));
-              // What changed while Afterack was not running has no transition.
-              if (status.provenance().seenAt().isAfter(track.lastChange())) {
-                track.set(status.provenance().seenAt(), status.digest());
-              }
-            });
+    Map<String, ResourceStatus> held = held(key);
+    Map<String, List<Change>> changes =
+        read(Transition.Kind.RESOURCE, key).stream().collect(Collectors.groupingBy(Change::proxy));
+    Map<String, LastGood.Pointer> replaced = past.lastGoodPointers(changes.keySet(), key);
+    changes.forEach(
+        (id, own) -> {
+          Track track =
+              tracks.computeIfAbsent(
+                  id, unused -> new Track(digestBefore(own, held.get(id), replaced.get(id))));
+          own.forEach(change -> track.set(change.at(), change.digest()));
+        });
+    held.forEach(
+        (id, status) -> {
+          Track track = tracks.computeIfAbsent(id, unused -> new Track(status.digest()));
+          // What changed while Afterack was not running has no transition.
+          if (status.provenance().seenAt().isAfter(track.lastChange())) {
+            track.set(status.provenance().seenAt(), status.digest());
+          }
+        });
     return tracks;
+  }
+
+  /** A transition has only the digest after it, but the present or the last good may tell. */
+  private static @Nullable String digestBefore(
+      List<Change> changes, @Nullable ResourceStatus now, LastGood.@Nullable Pointer good) {
+    Change first = changes.get(0);
+    if (first.from() == null) {
+      return null;
+    }
+
+    if (now != null && now.provenance().seenAt().isBefore(first.at())) {
+      return now.digest();
+    }
+    if (good == null || good.replacedAt().isBefore(first.at())) {
+      return EARLIER;
+    }
+    // Unless they became effective meanwhile, they were so before.
+    boolean cameLater =
+        changes.stream()
+            .anyMatch(
+                change ->
+                    good.digest().equals(change.digest())
+                        && ResourceState.EFFECTIVE.word().equals(change.to()));
+    return cameLater ? EARLIER : good.digest();
   }
 
   private Map<String, ResourceStatus> held(ResourceKey key) {

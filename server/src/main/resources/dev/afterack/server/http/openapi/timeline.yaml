@@ -149,7 +149,7 @@ components:
         name: {description: Its name., type: string}
         proxyCount: {description: How many proxies have it or refer to it., type: integer}
         intended: {description: What the control plane means them to have., $ref: "#/components/schemas/VersionCounts"}
-        accepted: {description: What they hold., $ref: "#/components/schemas/VersionCounts"}
+        accepted: {description: "What they hold, unless they refused the newest.", $ref: "#/components/schemas/VersionCounts"}
         states: &states {description: Those proxies by state., $ref: "#/components/schemas/StateCounts"}
         variantCount: {description: How many different live contents there are., type: integer}
         variants:
