@@ -149,20 +149,19 @@ public final class Gate {
     if (now.isAfter(assessment.freshUntil())) {
       return Reply.of(GateStatus.UNKNOWN, "No evidence within three intervals.");
     }
-    if (readsSince != null && !isReadSince(assessment, readsSince, now)) {
+    if (readsSince != null && !isReadSince(assessment, readsSince)) {
       return Reply.of(GateStatus.PENDING, "Waiting for a read that began after this request.");
     }
     return null;
   }
 
-  /** CSDS is waited for only while its last answer counts: the admin API works alone. */
-  private static boolean isReadSince(Assessment assessment, Instant time, Instant now) {
+  /** CSDS is waited for only while the assessment rests on it: the admin API works alone. */
+  private static boolean isReadSince(Assessment assessment, Instant time) {
     Instant admin = assessment.adminReadAt();
     Instant csds = assessment.csdsReadAt();
     if (admin == null || csds == null) {
       return !Objects.requireNonNullElse(assessment.evidenceAt(), Instant.MIN).isBefore(time);
     }
-    Duration freshness = Duration.between(admin, assessment.freshUntil());
-    return !admin.isBefore(time) && (!csds.isBefore(time) || now.isAfter(csds.plus(freshness)));
+    return !admin.isBefore(time) && (!csds.isBefore(time) || assessment.intended() == null);
   }
 }

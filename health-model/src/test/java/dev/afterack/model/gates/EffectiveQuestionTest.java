@@ -263,6 +263,20 @@ class EffectiveQuestionTest {
   }
 
   @Test
+  void intentFromBeforeARequestDoesNotPassItByGrowingOld() {
+    proxy.intend("route/main", Delivery.ACKED, "1", Configs.routes("main", "shop"), "").poll();
+    Instant asked = proxy.now;
+    proxy.csdsSilent = true;
+    proxy.settle();
+    Gate gate =
+        Gate.named(
+            "effective", Map.of("resource", List.of("route/main"), "intended", List.of("true")));
+    List<Proxy> fleet = List.of(new Proxy("edge", Map.of(), proxy.assessment()));
+    assertThat(gate.decide(fleet, proxy.now.plusSeconds(15), asked).status())
+        .isEqualTo(GateStatus.PENDING);
+  }
+
+  @Test
   void aRejectionFailsOnlyTheContentsThatItIsAbout() {
     proxy
         .intend("route/main", Delivery.NACKED, "2", Configs.routes("main", "next"), "bad regex")

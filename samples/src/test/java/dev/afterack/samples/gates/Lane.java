@@ -163,7 +163,10 @@ final class Lane implements AutoCloseable {
   @Override
   public void close() {
     boolean churned = !churning.isDone();
+    List<String> lastWords =
+        envoys().stream().filter(envoy -> !envoy.isRunning()).map(Envoy::logTail).toList();
     bed.close();
+    assertThat(lastWords).as("the logs of Envoys that exited").isEmpty();
     assertThat(churned).as("the churn lasted to the end").isTrue();
   }
 }

@@ -181,7 +181,10 @@ final class Pipeline implements AutoCloseable {
       namings.add(naming(subject, "version", Lane.Sent::version));
     }
     namings.add(naming(subject, "changedSince", sent -> sent.at().toString()));
-    if (sources == Sources.ADMIN_AND_CSDS) {
+    // For extension configs, this bed's CSDS reports what was last sent as what is intended.
+    boolean intentIsHidden =
+        kind.fate() == Fate.WITHHELD && subject.type() == ResourceType.EXTENSION;
+    if (sources == Sources.ADMIN_AND_CSDS && !intentIsHidden) {
       namings.add(naming(subject, "intended", sent -> "true"));
     }
     if (subject == Subject.CERTIFICATE) {
