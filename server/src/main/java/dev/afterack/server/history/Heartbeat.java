@@ -44,7 +44,8 @@ final class Heartbeat {
                 .list());
     Run own = current;
     if (own != null && continues(own, now)) {
-      runs.add(new Run(own.from(), now));
+      // Rounded as its row is, or a sliver between the two would be a gap.
+      runs.add(new Run(Columns.time(own.from()).toInstant(), now));
     }
     runs.sort(Comparator.comparing(Run::from));
     return runs;

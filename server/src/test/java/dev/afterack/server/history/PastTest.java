@@ -67,6 +67,14 @@ class PastTest {
   }
 
   @Test
+  void aFirstRunHasNoGapThoughTheClockIsFinerThanTheStore() {
+    try (Store store = open(NOW.plusNanos(789))) {
+      store.startHeartbeat();
+      assertThat(store.past().gaps(NOW, at(1))).isEmpty();
+    }
+  }
+
+  @Test
   void droppedTransitionsAreAGapFromTheLastThatWasKept() {
     open(NOW).close();
     try (Handle sql = sql()) {
