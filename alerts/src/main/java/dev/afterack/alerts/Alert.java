@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param resource {@link ResourceKey#PROXY} where no resource is at fault, or {@link #MANY}
  * @param labels the values of the labels that alerts are split by
  * @param message what broke, and what traffic gets
- * @param affected how many proxies have it; once resolved, how many last had it
+ * @param affected how many proxies have it; once it is gone, the most that had it
  * @param total of how many proxies with these labels
  * @param proxies the first {@link #MAX_PROXIES} ids of the affected ones
  * @param endsAt null while it fires

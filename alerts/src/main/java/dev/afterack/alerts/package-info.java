@@ -1,10 +1,9 @@
 /**
  * The fleet's state in, notifications out.
  *
- * <p>The server makes one {@code new AlertEngine(AlertStore, Supplier<FleetState>)}. It calls
- * {@code configure(AlertSettings, List<Receiver>)} at first and on each reload, {@code start()} and
- * {@code stop()}, and {@code silencesChanged()} after it has written a silence. Any thread may read
- * {@code List<CurrentAlert> alerts()} and {@code List<ReceiverStatus> receivers()}.
+ * <p>{@link dev.afterack.alerts.AlertEngine} is the way in. The lifecycle behind it is pure logic:
+ * a census of the fleet is sorted into one lane for each receiver, each alert in a lane has a
+ * track, and a pager groups the tracks into messages, which a courier takes from the outbox.
  */
 @NullMarked
 package dev.afterack.alerts;
