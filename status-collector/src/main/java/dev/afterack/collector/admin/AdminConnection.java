@@ -3,6 +3,7 @@ package dev.afterack.collector.admin;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.afterack.collector.targets.AdminAddress;
+import dev.afterack.collector.targets.Tunnel;
 import dev.afterack.collector.wire.AnswerParser;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpClientConnection;
@@ -13,6 +14,7 @@ import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.SocketAddress;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** One target's keep-alive connection. It is not pooled, so targets never wait for each other. */
@@ -21,6 +23,7 @@ final class AdminConnection {
   private final AdminAddress address;
   private volatile @Nullable HttpClientConnection socket;
   private volatile boolean closed;
+  private AtomicReference<@Nullable Throwable> tunnelFailure = new AtomicReference<>();
 
   AdminConnection(Transport transport, AdminAddress address) {
     this.transport = transport;
@@ -61,7 +64,26 @@ final class AdminConnection {
     if (socketPath != null) {
       options.setServer(SocketAddress.domainSocketAddress(socketPath));
     }
-    return Future.succeededFuture().compose(unused -> transport.client().connect(options));
+    Tunnel tunnel = address.tunnel();
+    if (tunnel == null) {
+      return Future.succeededFuture().compose(unused -> transport.client().connect(options));
+    }
+    // A new holder, so that the late failure of an earlier tunnel is not taken for this one's.
+    tunnelFailure = new AtomicReference<>();
+    return transport
+        .tunnels()
+        .connect(
+            tunnel,
+            entrance -> transport.client().connect(options.setServer(entrance)),
+            tunnelFailure::set);
+  }
+
+  /**
+   * Why the tunnel broke, which says more than the hang-up that follows. Call on the event loop.
+   */
+  PollException explain(PollException symptom) {
+    Throwable cause = tunnelFailure.get();
+    return cause == null ? symptom : NetworkErrors.whileConnecting(address, cause);
   }
 
   private void adopt(HttpClientConnection opened) {

@@ -210,7 +210,8 @@ final class Exchange<T> {
   private void fail(PollException error) {
     if (end()) {
       connection.drop();
-      inOrder.execute(() -> result.completeExceptionally(error));
+      PollException explained = connection.explain(error);
+      inOrder.execute(() -> result.completeExceptionally(explained));
     }
   }
 

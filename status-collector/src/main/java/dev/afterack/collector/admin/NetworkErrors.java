@@ -3,6 +3,7 @@ package dev.afterack.collector.admin;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import dev.afterack.collector.targets.AdminAddress;
+import dev.afterack.collector.targets.Tunnel;
 import dev.afterack.model.evidence.PollFailure.Cause;
 import io.vertx.core.http.HttpClosedException;
 import java.io.FileNotFoundException;
@@ -21,6 +22,11 @@ final class NetworkErrors {
   private NetworkErrors() {}
 
   static PollException whileConnecting(AdminAddress address, Throwable error) {
+    if (error instanceof Tunnel.Failure broken) {
+      return new PollException(
+          broken.refused() ? Cause.REFUSED : Cause.UNREACHABLE,
+          String.valueOf(broken.getMessage()));
+    }
     List<Throwable> chain = Throwables.getCausalChain(error);
     String reason = String.valueOf(Throwables.getRootCause(error).getMessage());
     String lowerCase = reason.toLowerCase(Locale.ROOT);

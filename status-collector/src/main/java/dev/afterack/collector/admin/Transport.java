@@ -49,6 +49,10 @@ final class Transport implements AutoCloseable {
     return limits;
   }
 
+  TunnelEntrances tunnels() {
+    return new TunnelEntrances(vertx);
+  }
+
   HttpClientAgent client() {
     return client;
   }

@@ -21,6 +21,9 @@ final class ProbeAddresses {
     if (admin.tls() || !admin.prefix().isEmpty() || !InetAddresses.isInetAddress(boundTo)) {
       return Optional.empty();
     }
+    if (admin.tunnel() != null) {
+      return Optional.empty();
+    }
     InetAddress bound = InetAddresses.forString(boundTo);
     InetAddress host =
         admin.socketPath() != null

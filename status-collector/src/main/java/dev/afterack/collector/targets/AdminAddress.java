@@ -31,6 +31,8 @@ public final class AdminAddress {
   private final boolean tls;
   private final String prefix;
   private final @Nullable String socketPath;
+  private final @Nullable String name;
+  private final @Nullable Tunnel tunnel;
 
   private AdminAddress(
       String host, int port, boolean tls, String prefix, @Nullable String socketPath) {
@@ -39,6 +41,35 @@ public final class AdminAddress {
     this.tls = tls;
     this.prefix = prefix;
     this.socketPath = socketPath;
+    this.name = null;
+    this.tunnel = null;
+  }
+
+  private AdminAddress(AdminAddress place, @Nullable String name, @Nullable Tunnel tunnel) {
+    this.host = place.host;
+    this.port = place.port;
+    this.tls = place.tls;
+    this.prefix = place.prefix;
+    this.socketPath = place.socketPath;
+    this.name = name;
+    this.tunnel = tunnel;
+  }
+
+  /**
+   * The same place as a target of its own, such as a pod, whose IP address the next pod may get.
+   * The name alone then decides equality, and stands for the address in messages and the store.
+   */
+  public AdminAddress named(String name) {
+    return new AdminAddress(this, name, tunnel);
+  }
+
+  /** The same target, reached through a tunnel. The host is then never dialled or probed. */
+  public AdminAddress through(Tunnel tunnel) {
+    return new AdminAddress(this, name, tunnel);
+  }
+
+  public @Nullable Tunnel tunnel() {
+    return tunnel;
   }
 
   /**
@@ -191,9 +222,12 @@ public final class AdminAddress {
     return toString().hashCode();
   }
 
-  /** The shortest spelling that {@link #parse} reads back, and a proxy's id until it is seen. */
+  /** A proxy's id until it is seen: its name, or the shortest spelling that parses back. */
   @Override
   public String toString() {
+    if (name != null) {
+      return name;
+    }
     if (socketPath != null) {
       return UNIX + socketPath;
     }
