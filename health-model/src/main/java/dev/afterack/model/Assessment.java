@@ -2,6 +2,7 @@ package dev.afterack.model;
 
 import dev.afterack.model.content.Certificate;
 import dev.afterack.model.evidence.EnvoyProcess;
+import dev.afterack.model.evidence.Intended;
 import dev.afterack.model.inventory.Inventory;
 import java.time.Instant;
 import java.util.List;
@@ -46,7 +47,7 @@ public record Assessment(
     Readiness readiness,
     boolean wantsAnotherLook,
     Set<ResourceKey> doubted,
-    @Nullable Set<ResourceKey> intended,
+    @Nullable Map<ResourceKey, Intended> intended,
     Inventory inventory) {
 
   /** With no certificates or plugins listed. */
@@ -68,7 +69,7 @@ public record Assessment(
       Readiness readiness,
       boolean wantsAnotherLook,
       Set<ResourceKey> doubted,
-      @Nullable Set<ResourceKey> intended) {
+      @Nullable Map<ResourceKey, Intended> intended) {
     this(
         verdict,
         reason,

@@ -123,7 +123,7 @@ public final class Assessor {
             readiness,
             sightings.wantsAnotherLook(),
             ruling.doubted(),
-            fresh == null ? null : fresh.resources().keySet(),
+            fresh == null ? null : fresh.resources(),
             new Stocktaking(scene, resources, ruling.findings(), ruling.doubted())
                 .inventory(memory.assessment(), unknown));
     return remember(assessment, ruling, latch);

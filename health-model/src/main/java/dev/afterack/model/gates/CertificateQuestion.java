@@ -99,7 +99,8 @@ final class CertificateQuestion implements Question {
       return Objects.requireNonNull(state);
     }
     if (state != null) {
-      return state.status() == GateStatus.FAIL && isYetToCome(status)
+      return state.status() == GateStatus.FAIL
+              && (isYetToCome(status) || Reply.isBeingReplaced(assessment, status))
           ? state.aboutOtherContents()
           : state;
     }

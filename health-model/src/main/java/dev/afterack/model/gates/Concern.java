@@ -4,11 +4,13 @@ import dev.afterack.model.Assessment;
 import dev.afterack.model.Proxy;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceStatus;
+import dev.afterack.model.check.Sentences;
+import dev.afterack.model.evidence.Intended;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,13 @@ final class Concern {
     this.fleet = fleet;
   }
 
+  /** Says that there is none, so that a misspelt name is seen. */
+  String nobody() {
+    return resources.isEmpty() || fleet.isEmpty()
+        ? "No proxy matches."
+        : "No proxy has or awaits " + Sentences.resources(resources) + ".";
+  }
+
   /** By its latest evidence. */
   boolean includes(Assessment assessment) {
     return resources.isEmpty() || resources.stream().anyMatch(key -> includes(assessment, key));
@@ -30,8 +39,8 @@ final class Concern {
 
   private static boolean includes(Assessment assessment, ResourceKey key) {
     ResourceStatus status = assessment.resources().get(key);
-    Set<ResourceKey> intended = assessment.intended();
-    return (intended != null && intended.contains(key))
+    Map<ResourceKey, Intended> intended = assessment.intended();
+    return (intended != null && intended.containsKey(key))
         || (status != null && (!status.provenance().leftOver() || status.state().isFault()));
   }
 
@@ -48,10 +57,11 @@ final class Concern {
   }
 
   private boolean isIntentKnown(Assessment assessment) {
-    Set<ResourceKey> intended = assessment.intended();
+    Map<ResourceKey, Intended> intended = assessment.intended();
     return intended != null
         && resources.stream()
-            .allMatch(key -> intended.stream().anyMatch(other -> other.type() == key.type()));
+            .allMatch(
+                key -> intended.keySet().stream().anyMatch(other -> other.type() == key.type()));
   }
 
   private Instant inFleetSince() {

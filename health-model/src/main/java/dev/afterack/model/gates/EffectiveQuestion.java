@@ -50,7 +50,8 @@ final class EffectiveQuestion implements Question {
       return Objects.requireNonNull(state);
     }
     if (state != null) {
-      return state.status() == GateStatus.FAIL && wanted.isYetToCome(status)
+      return state.status() == GateStatus.FAIL
+              && (wanted.isYetToCome(status) || Reply.isBeingReplaced(assessment, status))
           ? state.aboutOtherContents()
           : state;
     }

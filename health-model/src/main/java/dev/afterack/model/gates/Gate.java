@@ -136,7 +136,7 @@ public final class Gate {
             proxy.id(), doubt != null ? doubt : ask.apply(assessment), assessment.evidenceAt());
       }
     }
-    return tally.answer();
+    return tally.answer(concern.nobody());
   }
 
   private @Nullable Reply doubt(Assessment assessment, Instant now, @Nullable Instant readsSince) {

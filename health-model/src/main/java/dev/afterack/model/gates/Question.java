@@ -7,6 +7,7 @@ import dev.afterack.model.ResourceState;
 import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.Verdict;
 import dev.afterack.model.check.Sentences;
+import dev.afterack.model.evidence.Intended;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -62,6 +63,16 @@ interface Question {
           ? of(
               GateStatus.PENDING, "A fault that involves " + key.described() + " is being checked.")
           : null;
+    }
+
+    /** Whether what Envoy refused has a successor that it has not answered yet. */
+    static boolean isBeingReplaced(Assessment assessment, ResourceStatus status) {
+      Intended next =
+          assessment.intended() == null ? null : assessment.intended().get(status.key());
+      return status.state() == ResourceState.REJECTED
+          && next != null
+          && (next.delivery() == Intended.Delivery.SENT
+              || next.delivery() == Intended.Delivery.NOT_SENT);
     }
 
     Reply with(String more) {

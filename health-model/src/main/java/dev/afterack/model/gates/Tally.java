@@ -38,7 +38,8 @@ final class Tally {
     }
   }
 
-  GateAnswer answer() {
+  /** {@code nobody} is the reason where no proxy was asked. */
+  GateAnswer answer(String nobody) {
     failures.sort(
         Comparator.comparing(GateAnswer.Failure::status).thenComparing(GateAnswer.Failure::proxy));
     int total = passed + failures.size();
@@ -54,9 +55,7 @@ final class Tally {
     }
     if (passed >= needed) {
       String reason =
-          total == 0
-              ? "No proxy matches."
-              : "Only " + total + " of the " + expect + " expected proxies match.";
+          total == 0 ? nobody : "Only " + total + " of the " + expect + " expected proxies match.";
       return answer(total == 0 ? GateStatus.UNKNOWN : GateStatus.PENDING, reason, total, null);
     }
     // The worst that the allowance cannot absorb: one failure within it still leaves "not yet".

@@ -9,7 +9,7 @@ import java.time.Instant;
 public enum Validity implements Word {
   EXPIRED,
   NOT_YET_VALID,
-  /** In the last tenth of its lifetime, and its last 14 days. */
+  /** In its last 14 days and its last tenth, since a mesh's never have more than hours left. */
   EXPIRING,
   VALID;
 

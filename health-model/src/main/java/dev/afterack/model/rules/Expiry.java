@@ -9,7 +9,7 @@ import dev.afterack.model.check.Claim;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.check.Sentences;
 import dev.afterack.model.content.Certificate;
-import java.time.Duration;
+import dev.afterack.model.inventory.Validity;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
@@ -25,8 +25,6 @@ import java.util.function.Function;
  */
 record Expiry(HeldCertificate held, Certificate certificate, Set<ResourceKey> users) {
   private static final Function<Scene, Collection<Expiry>> ANALYSIS = Expiry::find;
-  private static final Duration LONGEST_NOTICE = Duration.ofDays(14);
-  private static final int LIFETIME_SHARE = 10;
 
   /** One for each resource that has a certificate in its last days, or past them. */
   static Collection<Expiry> near(Scene scene) {
@@ -52,12 +50,9 @@ record Expiry(HeldCertificate held, Certificate certificate, Set<ResourceKey> us
     return bySubject.values();
   }
 
-  /** By its own lifetime, since a mesh's certificates never have more than hours left. */
   private static boolean isNear(Certificate certificate, Instant now) {
-    Duration share =
-        Duration.between(certificate.notBefore(), certificate.notAfter()).dividedBy(LIFETIME_SHARE);
-    Duration notice = share.compareTo(LONGEST_NOTICE) < 0 ? share : LONGEST_NOTICE;
-    return now.isAfter(certificate.notAfter().minus(notice));
+    Validity validity = Validity.of(certificate, now);
+    return validity == Validity.EXPIRING || validity == Validity.EXPIRED;
   }
 
   private static boolean isWaived(Scene scene, HeldCertificate held) {

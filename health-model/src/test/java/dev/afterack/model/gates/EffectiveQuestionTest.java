@@ -8,6 +8,7 @@ import dev.afterack.model.FakeProxy;
 import dev.afterack.model.Proxy;
 import dev.afterack.model.evidence.Dumped.Phase;
 import dev.afterack.model.evidence.Intended.Delivery;
+import dev.afterack.model.evidence.ListenerError;
 import dev.afterack.model.evidence.PollFailure;
 import java.time.Instant;
 import java.util.List;
@@ -285,6 +286,31 @@ class EffectiveQuestionTest {
     assertThat(proxy.gate(ROUTE + "version=2")).isEqualTo("fail");
     assertThat(proxy.gate(ROUTE + "contains=next")).isEqualTo("fail");
     assertThat(proxy.gate(ROUTE + "version=3")).isEqualTo("pending");
+  }
+
+  @Test
+  void aRefusalIsNoFailureOnceItsRepairIsOnItsWay() {
+    String request = "effective?resource=listener/web&intended=true";
+    proxy.listenerErrors.add(new ListenerError("web", "bad filter", proxy.now, null));
+    proxy
+        .intend(
+            "listener/web",
+            Delivery.NACKED,
+            "2",
+            web("{name: bad}", 1),
+            "Error adding/updating listener(s) web: bad filter")
+        .refuse(LDS)
+        .settle();
+    assertThat(proxy.gate(request)).isEqualTo("fail");
+    proxy.intend("listener/web", Delivery.NOT_SENT, "3", web("{name: good}", 1), "").poll();
+    assertThat(proxy.stateOf("listener/web")).isEqualTo("rejected");
+    assertThat(proxy.gate(request)).isEqualTo("pending");
+  }
+
+  @Test
+  void aMisspeltNameIsNamed() {
+    assertThat(ask("effective?resource=route/mian&contains=shop").reason())
+        .isEqualTo("No proxy has or awaits route table \"mian\".");
   }
 
   @Test
