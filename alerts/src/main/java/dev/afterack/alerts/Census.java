@@ -105,21 +105,21 @@ final class Census {
   }
 
   private void addFindings(Proxy proxy, boolean withInfo) {
+    // Worst first, and a mesh sidecar can have thousands that are only info.
+    List<Finding> findings =
+        proxy.assessment().findings().stream()
+            .takeWhile(finding -> withInfo || finding.severity() != Severity.INFO)
+            .toList();
+    if (findings.isEmpty()) {
+      return;
+    }
     OutageEffects effects = new OutageEffects(proxy.assessment());
-    for (Finding finding : proxy.assessment().findings()) {
-      if (withInfo || finding.severity() != Severity.INFO) {
-        add(
-            new Fault(
-                Objects.requireNonNull(CODE_WORDS.get(finding.code())),
-                finding.resource(),
-                finding.severity()),
-            new Occurrence(
-                proxy,
-                finding.message(),
-                finding.fix(),
-                finding.since(),
-                effects.causeOf(finding, settings.groupWait(), now)));
-      }
+    for (Finding finding : findings) {
+      String code = Objects.requireNonNull(CODE_WORDS.get(finding.code()));
+      Fault cause = effects.causeOf(finding, settings.groupWait(), now);
+      add(
+          new Fault(code, finding.resource(), finding.severity()),
+          new Occurrence(proxy, finding.message(), finding.fix(), finding.since(), cause));
     }
   }
 

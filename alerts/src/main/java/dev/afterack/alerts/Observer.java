@@ -1,6 +1,7 @@
 package dev.afterack.alerts;
 
 import dev.afterack.alerts.Observation.Hush;
+import dev.afterack.model.FindingCode;
 import dev.afterack.model.Proxy;
 import dev.afterack.model.Severity;
 import dev.afterack.model.Verdict;
@@ -72,7 +73,14 @@ final class Observer {
             finding ->
                 finding.resource().equals(fault.resource())
                     && finding.severity().compareTo(fault.severity()) <= 0
-                    && finding.code().word().equals(fault.code()));
+                    && continues(finding.code(), fault.code()));
+  }
+
+  /** A certificate that has expired is no longer expiring, and that is no good news. */
+  private static boolean continues(FindingCode found, String code) {
+    return found.word().equals(code)
+        || (found == FindingCode.CERTIFICATE_EXPIRED
+            && code.equals(FindingCode.CERTIFICATE_EXPIRING.word()));
   }
 
   private static boolean mayStillHave(Proxy proxy, Fault fault) {

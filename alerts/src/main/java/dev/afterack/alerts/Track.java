@@ -5,16 +5,12 @@ import dev.afterack.model.Severity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The life of one alert in one lane: pending, firing, resolving, and remembered as resolved. */
 final class Track {
-  private static final Duration LONGEST_DAMPING = Duration.ofMinutes(30);
-  private static final int DAMPING_FACTOR = 4;
-  private static final int MAX_RECURRENCES = 3;
 
   /**
    * What the lane's receiver was last told.
@@ -88,7 +84,9 @@ final class Track {
             null,
             null);
     int recurrences =
-        resolvedLately == null ? 0 : Math.min(resolvedLately.recurrences + 1, MAX_RECURRENCES);
+        resolvedLately == null
+            ? 0
+            : Math.min(resolvedLately.recurrences + 1, FlapDamping.MAX_RECURRENCES);
     return new Track(new Saved("", blank, false, initial, false, recurrences, null));
   }
 
@@ -162,23 +160,11 @@ final class Track {
 
   /** When its quiet period ends; null while it is there. */
   @Nullable Instant resolvesAt(AlertSettings settings) {
-    return goneAt == null ? null : goneAt.plus(quietPeriod(settings, recurrences));
+    return goneAt == null ? null : goneAt.plus(FlapDamping.quietPeriod(settings, recurrences));
   }
 
-  /** For as long as the longest quiet period, a return counts as flapping. */
   boolean isForgotten(AlertSettings settings, Instant now) {
-    return alert.endsAt() != null
-        && now.isAfter(alert.endsAt().plus(quietPeriod(settings, MAX_RECURRENCES)));
-  }
-
-  private static Duration quietPeriod(AlertSettings settings, int recurrences) {
-    if (recurrences == 0) {
-      return settings.resolveAfter();
-    }
-    Duration base = Collections.max(List.of(settings.resolveAfter(), settings.groupWait()));
-    Duration damped = base.multipliedBy((long) Math.pow(DAMPING_FACTOR, recurrences));
-    return Collections.max(
-        List.of(settings.resolveAfter(), Collections.min(List.of(damped, LONGEST_DAMPING))));
+    return alert.endsAt() != null && now.isAfter(alert.endsAt().plus(FlapDamping.memory(settings)));
   }
 
   void resolve(Instant now) {

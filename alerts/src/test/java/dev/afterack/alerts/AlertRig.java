@@ -21,6 +21,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An engine on a fake clock, with a fleet, a store and the receiver {@code ops}. */
@@ -167,7 +168,7 @@ final class AlertRig {
             now,
             null,
             null,
-            List.of(findings),
+            Stream.of(findings).sorted(Finding.WORST_FIRST).toList(),
             new TreeMap<>(),
             new TreeMap<>(),
             List.of(),

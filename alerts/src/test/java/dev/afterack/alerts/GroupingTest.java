@@ -27,6 +27,7 @@ class GroupingTest {
             "new firing all part0 part1 part2", "resolved resolved -all -part0 -part1 -part2");
     Alert all = rig.ops.accepted.get(0).alerts().get(0);
     assertThat(all.affected()).isEqualTo(2000);
+    assertThat(rig.ops.accepted.get(1).alerts().get(0).affected()).isEqualTo(2000);
     assertThat(all.proxies()).hasSize(Alert.MAX_PROXIES);
   }
 

@@ -147,6 +147,18 @@ class LifecycleTest {
   }
 
   @Test
+  void anExpiringCertificateDoesNotResolveByExpiring() {
+    rig.set("p0", rig.finding(FindingCode.CERTIFICATE_EXPIRING, "cert"));
+    rig.pass(60);
+    rig.set("p0", rig.finding(FindingCode.CERTIFICATE_EXPIRED, "cert"));
+    rig.pass(300);
+    assertThat(rig.ops.heard()).containsExactly("new firing cert", "new firing cert");
+    rig.set("p0");
+    rig.pass(60);
+    assertThat(rig.ops.heard()).endsWith("resolved resolved -cert", "resolved resolved -cert");
+  }
+
+  @Test
   void splitsByChosenLabels() {
     rig.configure(AlertRig.settings(List.of("zone"), List.of()));
     List.of("p0", "p1", "p2").forEach(id -> rig.set(id, rig.rejected("x")));
