@@ -1,6 +1,7 @@
 package dev.afterack.collector.admin;
 
 import dev.afterack.collector.content.Contents;
+import dev.afterack.collector.targets.AdminAccess;
 import dev.afterack.collector.targets.AdminAddress;
 import dev.afterack.collector.wire.AdminParsers;
 import dev.afterack.model.evidence.AdminEvidence;
@@ -64,6 +65,11 @@ public final class AdminCollector implements AutoCloseable {
     watches.add(watch);
     watch.start();
     return watch;
+  }
+
+  /** Sets the credentials of all watches, present and future, from their next request on. */
+  public void use(AdminAccess access) {
+    transport.use(access);
   }
 
   private synchronized void forget(AdminWatch watch) {

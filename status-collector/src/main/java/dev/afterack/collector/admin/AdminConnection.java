@@ -2,6 +2,10 @@ package dev.afterack.collector.admin;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.afterack.collector.credentials.Credentials;
+import dev.afterack.collector.credentials.Tls;
+import dev.afterack.collector.credentials.TlsMaterial;
+import dev.afterack.collector.targets.AdminAccess;
 import dev.afterack.collector.targets.AdminAddress;
 import dev.afterack.collector.targets.Tunnel;
 import dev.afterack.collector.wire.AnswerParser;
@@ -21,9 +25,17 @@ import org.jspecify.annotations.Nullable;
 final class AdminConnection {
   private final Transport transport;
   private final AdminAddress address;
+
   private volatile @Nullable HttpClientConnection socket;
   private volatile boolean closed;
-  private AtomicReference<@Nullable Throwable> tunnelFailure = new AtomicReference<>();
+
+  // The rest belongs to the event loop.
+  private AdminAccess access = AdminAccess.NONE;
+  private Credentials credentials = Credentials.NONE;
+  private @Nullable TlsMaterial material;
+
+  /** Why the tunnel or the TLS session under the latest connection broke. */
+  private AtomicReference<@Nullable Throwable> breakage = new AtomicReference<>();
 
   AdminConnection(Transport transport, AdminAddress address) {
     this.transport = transport;
@@ -46,7 +58,13 @@ final class AdminConnection {
   }
 
   /** Call on the event loop. */
+  boolean usesTls() {
+    return address.tls() || credentials.tls() != null;
+  }
+
+  /** Call on the event loop. */
   Future<HttpClientConnection> open() {
+    followCredentials();
     HttpClientConnection current = socket;
     if (current != null) {
       return Future.succeededFuture(current);
@@ -54,42 +72,70 @@ final class AdminConnection {
     if (closed) {
       return Future.failedFuture(new CancellationException());
     }
-    HttpConnectOptions options =
-        new HttpConnectOptions()
-            .setHost(address.host())
-            .setPort(address.port())
-            .setSsl(address.tls())
-            .setConnectTimeout(transport.limits().timeout().toMillis());
-    String socketPath = address.socketPath();
-    if (socketPath != null) {
-      options.setServer(SocketAddress.domainSocketAddress(socketPath));
-    }
+    // A new holder, so that the late failure of an earlier connection is not taken for this one's.
+    breakage = new AtomicReference<>();
+    HttpConnectOptions options = options();
     Tunnel tunnel = address.tunnel();
     if (tunnel == null) {
       return Future.succeededFuture().compose(unused -> transport.client().connect(options));
     }
-    // A new holder, so that the late failure of an earlier tunnel is not taken for this one's.
-    tunnelFailure = new AtomicReference<>();
     return transport
         .tunnels()
         .connect(
             tunnel,
             entrance -> transport.client().connect(options.setServer(entrance)),
-            tunnelFailure::set);
+            breakage::set);
   }
 
-  /**
-   * Why the tunnel broke, which says more than the hang-up that follows. Call on the event loop.
-   */
+  /** Hangs up if the connection was made with other certificates than are now wanted, or none. */
+  @SuppressWarnings("ReferenceEquality") // Each is a new object after a reload or a rotation.
+  private void followCredentials() {
+    AdminAccess latest = transport.access();
+    if (latest != access) {
+      access = latest;
+      credentials = latest.of(address);
+    }
+    Tls tls = credentials.tls();
+    TlsMaterial wanted = tls == null ? null : tls.current();
+    if (wanted != material) {
+      material = wanted;
+      drop();
+    }
+  }
+
+  private HttpConnectOptions options() {
+    Tls tls = credentials.tls();
+    String serverName = tls == null ? null : tls.settings().serverName();
+    String socketPath = address.socketPath();
+    return new HttpConnectOptions()
+        .setServer(
+            socketPath == null
+                ? SocketAddress.inetSocketAddress(address.port(), address.host())
+                : SocketAddress.domainSocketAddress(socketPath))
+        .setHost(serverName == null ? address.host() : serverName)
+        .setPort(address.port())
+        .setSsl(usesTls())
+        .setSslOptions(material == null ? null : material.clientOptions())
+        .setConnectTimeout(transport.limits().timeout().toMillis());
+  }
+
+  /** What broke below HTTP says more than the hang-up that follows. Call on the event loop. */
   PollException explain(PollException symptom) {
-    Throwable cause = tunnelFailure.get();
+    Throwable cause = breakage.get();
     return cause == null ? symptom : NetworkErrors.whileConnecting(address, cause);
   }
 
   private void adopt(HttpClientConnection opened) {
     socket = opened;
-    // The request in flight hears of every error too.
-    opened.exceptionHandler(error -> {});
+    AtomicReference<@Nullable Throwable> cause = breakage;
+    // In TLS 1.3 a client's certificate is refused after the handshake. The request in flight
+    // hears of every other error.
+    opened.exceptionHandler(
+        error -> {
+          if (NetworkErrors.isTls(error)) {
+            cause.compareAndSet(null, error);
+          }
+        });
     opened.closeHandler(
         unused -> {
           if (opened.equals(socket)) {
@@ -112,6 +158,7 @@ final class AdminConnection {
             .setURI(address.prefix() + path)
             .setFollowRedirects(false)
             .putHeader("User-Agent", "afterack");
+    credentials.forEachHeader(options::putHeader);
     return Future.succeededFuture()
         .compose(unused -> open.request(options))
         .compose(request -> request.exceptionHandler(error -> {}).send());

@@ -92,7 +92,8 @@ final class Exchange<T> {
               connection.address()
                   + " closed the connection without answering "
                   + request()
-                  + ". Is that Envoy's admin port, and does it need https?"));
+                  + ". Is that Envoy's admin port, and does it need "
+                  + (connection.usesTls() ? "a client certificate?" : "https?")));
     }
   }
 

@@ -38,7 +38,7 @@ final class NetworkErrors {
     }
     if (has(chain, SSLException.class)) {
       // Netty quotes, in hex, whatever answered instead of TLS.
-      String detail = lowerCase.contains("not an ssl") ? "it does not speak TLS" : brief(reason);
+      String detail = lowerCase.contains("not an ssl") ? "it does not speak TLS" : tls(reason);
       return new PollException(
           Cause.UNREACHABLE, "The TLS handshake with " + address + " failed: " + detail + ".");
     }
@@ -54,6 +54,10 @@ final class NetworkErrors {
         Cause.UNREACHABLE, "Cannot connect to " + address + ": " + brief(reason) + ".");
   }
 
+  static boolean isTls(Throwable error) {
+    return has(Throwables.getCausalChain(error), SSLException.class);
+  }
+
   /** Whether the peer hung up, as it may on any idle connection. */
   static boolean isHangUp(Throwable error) {
     return error instanceof HttpClosedException
@@ -63,6 +67,19 @@ final class NetworkErrors {
 
   private static boolean has(List<Throwable> chain, Class<? extends Throwable> kind) {
     return chain.stream().anyMatch(kind::isInstance);
+  }
+
+  private static String tls(String reason) {
+    if (reason.contains("certification path") || reason.contains("trust anchors")) {
+      return "its certificate is from an unknown authority; set tls.caFile";
+    }
+    if (reason.contains("No subject alternative") || reason.contains("No name matching")) {
+      return "its certificate is for another name; set tls.serverName";
+    }
+    if (reason.matches("(?s).*Received fatal alert: \\w*(certificate|unknown_ca).*")) {
+      return "it wants a client certificate that it trusts; set tls.certFile";
+    }
+    return brief(reason);
   }
 
   private static String brief(String reason) {

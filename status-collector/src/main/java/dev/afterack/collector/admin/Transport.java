@@ -1,6 +1,7 @@
 package dev.afterack.collector.admin;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.afterack.collector.targets.AdminAccess;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClientAgent;
@@ -22,6 +23,7 @@ final class Transport implements AutoCloseable {
   private final ThreadPoolExecutor workers;
   private final Context loop;
   private final HttpClientAgent client;
+  private volatile AdminAccess access = AdminAccess.NONE;
 
   Transport(Vertx vertx, Limits limits) {
     this.vertx = vertx;
@@ -47,6 +49,14 @@ final class Transport implements AutoCloseable {
 
   Limits limits() {
     return limits;
+  }
+
+  AdminAccess access() {
+    return access;
+  }
+
+  void use(AdminAccess next) {
+    access = next;
   }
 
   TunnelEntrances tunnels() {
