@@ -131,7 +131,7 @@ final class AlertmanagerReceiver implements Receiver {
     AlertmanagerLabels.of(alert, settings.labels()).forEach(entry.putObject("labels")::put);
     entry
         .putObject("annotations")
-        .put("summary", Text.line(Wording.title(alert), TEXT_BYTES))
+        .put("summary", Wording.title(alert))
         .put("description", Text.line(alert.message(), TEXT_BYTES))
         .put("fix", Text.line(alert.fix(), TEXT_BYTES))
         .put("affected", Integer.toString(alert.affected()))

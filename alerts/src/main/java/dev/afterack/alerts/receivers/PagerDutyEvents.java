@@ -90,7 +90,7 @@ final class PagerDutyEvents {
 
   private static void describe(Alert alert, ObjectNode details) {
     details
-        .put("alert", Text.line(Wording.title(alert), SUMMARY_BYTES))
+        .put("alert", Wording.title(alert))
         .put("effect", Text.line(alert.message(), SENTENCE_BYTES))
         .put("fix", Text.line(alert.fix(), SENTENCE_BYTES));
     if (!alert.proxies().isEmpty()) {

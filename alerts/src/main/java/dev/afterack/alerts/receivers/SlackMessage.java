@@ -105,7 +105,7 @@ final class SlackMessage {
     }
     addSection(
         blocks,
-        escaped(Wording.title(alert), TITLE_BYTES)
+        escaped(Wording.title(alert), SENTENCE_BYTES)
             + "\n\n"
             + escaped(alert.message(), SENTENCE_BYTES)
             + (alert.fix().isBlank() ? "" : "\n\nFix: " + escaped(alert.fix(), SENTENCE_BYTES)));

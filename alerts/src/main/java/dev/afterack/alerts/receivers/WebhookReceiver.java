@@ -14,7 +14,6 @@ import java.util.concurrent.CompletionStage;
 /** Posts each notification whole, as the JSON that docs/receivers.md describes. */
 final class WebhookReceiver implements Receiver {
   private static final int VERSION = 1;
-  private static final int SUMMARY_BYTES = 1024;
 
   private final ReceiverSettings.Webhook settings;
   private final Poster poster;
@@ -60,11 +59,7 @@ final class WebhookReceiver implements Receiver {
             .put("status", notification.status().word())
             .put("reason", notification.reason().word())
             .put("severity", notification.severity().word())
-            .put(
-                "summary",
-                Text.line(
-                    Wording.occasion(notification) + ": " + Wording.headline(notification),
-                    SUMMARY_BYTES))
+            .put("summary", Wording.occasion(notification) + ": " + Wording.headline(notification))
             .put("receiver", notification.receiver())
             .put("group", notification.group())
             .put("at", Json.time(notification.at()))

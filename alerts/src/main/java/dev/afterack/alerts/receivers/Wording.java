@@ -8,6 +8,7 @@ import java.util.Locale;
 /** The sentences that all receivers share. They are not escaped. */
 final class Wording {
   private static final int NAME_BYTES = 120;
+  private static final int TITLE_BYTES = 300;
   private static final int PROXIES_NAMED = 3;
 
   private Wording() {}
@@ -40,10 +41,12 @@ final class Wording {
     };
   }
 
-  /** A long name is cut, so that it cannot push the count of proxies out of a field. */
+  /** Long names and labels are cut, so that they cannot push a count out of a field. */
   static String title(Alert alert) {
     String name = alert.resource().name();
-    return alert.title().replace('"' + name + '"', '"' + Text.line(name, NAME_BYTES) + '"');
+    return Text.line(
+        alert.title().replace('"' + name + '"', '"' + Text.line(name, NAME_BYTES) + '"'),
+        TITLE_BYTES);
   }
 
   /** Such as {@code edge-1, edge-2, edge-3 and 9 more}. */
