@@ -65,6 +65,18 @@ public final class ApiContract {
     return exchange(request(url).POST(HttpRequest.BodyPublishers.ofString(body)), status);
   }
 
+  public JsonNode postJson(String url, String body, int status) {
+    return exchange(
+        request(url)
+            .header("Content-Type", "application/json")
+            .POST(HttpRequest.BodyPublishers.ofString(body)),
+        status);
+  }
+
+  public JsonNode delete(String url, int status) {
+    return exchange(request(url).DELETE(), status);
+  }
+
   /** Checks the data of a server-sent event; one without a name is a {@code message}. */
   public JsonNode event(String name, String data) {
     JsonNode events =
@@ -82,7 +94,7 @@ public final class ApiContract {
   public List<String> untried() {
     List<String> operations = new ArrayList<>();
     for (Map.Entry<String, JsonNode> path : document.get("paths").properties()) {
-      Stream.of("get", "post")
+      Stream.of("get", "post", "delete")
           .filter(path.getValue()::has)
           .forEach(method -> operations.add(method + " " + path.getKey()));
     }

@@ -8,9 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.afterack.samples.scenario.EmbeddedAfterack;
-import dev.afterack.samples.scenario.Sources;
 import dev.afterack.samples.scenario.Story;
+import dev.afterack.samples.testbed.Await;
 import dev.afterack.samples.testbed.Backend;
 import dev.afterack.samples.testbed.Certificate;
 import dev.afterack.samples.testbed.Envoy;
@@ -26,6 +25,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -78,15 +78,22 @@ class ApiContractTest {
             .push(envoy.listener("web", "routes").withTls("cert"), secret("cert", certificate));
         envoy.start();
       }
+      Path config =
+          Files.writeString(
+              data.resolve("afterack.yaml"),
+              "{reload: {http: true}, alerts: {for: 0, groupWait: 0, receivers: {name: ops, webhook: {url: 'http://%s/'}}}}"
+                  .formatted(bed.backend("hook").address()));
       List<Envoy> targets = List.of(good, bad, bed.envoy("never-started"));
-      EmbeddedAfterack afterack =
-          bed.own(
-              new EmbeddedAfterack(
-                  bed,
-                  targets,
-                  Sources.ADMIN_AND_CSDS,
-                  "127.0.0.1:0",
-                  List.of("--interval", "500ms")));
+      List<String> arguments =
+          new ArrayList<>(
+              List.of(
+                  "--interval=500ms",
+                  "--listen=127.0.0.1:0",
+                  "--config=" + config,
+                  "--data=" + bed.directory().resolve("data"),
+                  "--csds=" + bed.controlPlane().address()));
+      targets.forEach(envoy -> arguments.add("--admin=" + envoy.admin().target()));
+      AfterackServer afterack = bed.own(AfterackServer.start(arguments.toArray(String[]::new)));
       ApiContract api = new ApiContract(afterack.uri());
       api.get("/gates/traffic?proxy=good&wait=60s", 200);
       api.get("/gates/traffic?proxy=bad&wait=60s", 200);
@@ -121,12 +128,44 @@ class ApiContractTest {
         api.post("/gates/" + gate, "{\"metadata\": {\"proxy\": \"good\", \"wait\": \"60s\"}}", 200);
         api.post("/gates/" + gate, "{", 400);
       }
+      silenceAnAlert(api);
+      api.post("/-/reload", "", 200);
+      Files.writeString(config, "alert: {}");
+      api.post("/-/reload", "", 422);
+      assertThat(api.get("/api/v1/summary", 200).at("/config/error").asText())
+          .contains("did you mean alerts?");
       api.get("/api/v1/proxies/nobody", 404);
       api.get("/api/v1/resources/cluster/nothing", 404);
       api.get("/api/v1/events?after=x", 400);
       api.get("/api/v1/summary?" + "x".repeat(17_000), 414);
       assertThat(api.untried()).isEmpty();
     }
+  }
+
+  private static void silenceAnAlert(ApiContract api) {
+    Await.until(
+        "an alert that fires",
+        () ->
+            !api.get("/api/v1/alerts?state=firing&code=reference-missing", 200)
+                .get("items")
+                .isEmpty());
+    String body =
+        "{\"match\": {\"resource\": \"*\"}, \"duration\": \"1h\", \"reason\": \"a test\"}";
+    api.post("/api/v1/silences", body, 415);
+    api.postJson("/api/v1/silences", "{}", 400);
+    String id = api.postJson("/api/v1/silences", body, 201).get("id").asText();
+    Await.until(
+        "a silenced alert",
+        () ->
+            api.get("/api/v1/alerts?state=silenced&code=reference-missing", 200)
+                .toString()
+                .contains(id));
+    assertThat(api.get("/api/v1/silences", 200).at("/items/0/alerts").asInt()).isPositive();
+    assertThat(api.get("/gates/traffic?proxy=bad", 503).path("status").asText())
+        .as("a silence opens no gate")
+        .isEqualTo("fail");
+    api.delete("/api/v1/silences/" + id, 200);
+    api.delete("/api/v1/silences/none", 404);
   }
 
   private static void readEverything(ApiContract api) {

@@ -1,8 +1,10 @@
 package dev.afterack.server;
 
+import dev.afterack.server.alerts.Alerting;
 import dev.afterack.server.cli.ServeCommand;
 import dev.afterack.server.config.BadInputException;
 import dev.afterack.server.config.ListenAddress;
+import dev.afterack.server.config.ReloadStatus;
 import dev.afterack.server.config.Settings;
 import dev.afterack.server.fleet.Fleet;
 import dev.afterack.server.fleet.FleetView;
@@ -14,6 +16,7 @@ import io.vertx.core.Vertx;
 import java.net.URI;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,10 +28,12 @@ public final class AfterackServer implements AutoCloseable {
 
   private final Deque<Runnable> stops;
   private final URI uri;
+  private final Reloader reloader;
 
-  private AfterackServer(Deque<Runnable> stops, URI uri) {
+  private AfterackServer(Deque<Runnable> stops, URI uri, Reloader reloader) {
     this.stops = stops;
     this.uri = uri;
+    this.reloader = reloader;
   }
 
   /**
@@ -38,14 +43,20 @@ public final class AfterackServer implements AutoCloseable {
    * @throws IllegalArgumentException with the message that the command would print
    */
   public static AfterackServer start(String... serveArgs) {
-    return start(ServeCommand.settingsFrom(serveArgs));
+    Supplier<Settings> source = () -> ServeCommand.settingsFrom(serveArgs);
+    return start(source.get(), source);
   }
 
   /** The same, from settings that are already read. */
   public static AfterackServer start(Settings settings) {
+    return start(settings, () -> settings);
+  }
+
+  /** The same, with where a reload gets new ones. */
+  public static AfterackServer start(Settings settings, Supplier<Settings> reread) {
     Deque<Runnable> stops = new ArrayDeque<>();
     try {
-      return new AfterackServer(stops, startParts(settings, stops));
+      return startParts(settings, reread, stops);
     } catch (StoreException e) {
       stopAll(stops);
       throw new BadInputException(String.valueOf(e.getMessage()));
@@ -60,13 +71,19 @@ public final class AfterackServer implements AutoCloseable {
     return uri;
   }
 
+  /** Reads the config file again, as SIGHUP does. A wrong file changes nothing. */
+  public ReloadStatus reload() {
+    return reloader.reload();
+  }
+
   /** Stops polling, writes what is left and frees the port. Calling it again does nothing. */
   @Override
   public synchronized void close() {
     stopAll(stops);
   }
 
-  private static URI startParts(Settings settings, Deque<Runnable> stops) {
+  private static AfterackServer startParts(
+      Settings settings, Supplier<Settings> reread, Deque<Runnable> stops) {
     Store store = Store.open(settings.store());
     stops.push(store::close);
     store.startHeartbeat();
@@ -82,13 +99,25 @@ public final class AfterackServer implements AutoCloseable {
         Fleet.start(
             vertx, settings.sources(), settings.policy(), new Recorder(store, metrics), view);
     stops.push(fleet::close);
+
+    Alerting alerting = new Alerting(vertx, store.alerts(), view, settings.alerts());
+    stops.push(alerting::close);
+    metrics.watch(alerting);
+    Reloader reloader = new Reloader(reread, settings, alerting, metrics);
+    reloader.onReload(next -> fleet.reconfigure(next.sources(), next.policy().overrides()));
     Service service =
-        new Service(view, settings.policy().interval(), Version.current(), fleet, store, metrics);
+        new Service(
+            view, settings.policy().interval(), Version.current(), fleet, store, metrics, reloader);
     HttpFront front = HttpFront.listen(vertx, settings.listen(), settings.auth(), service);
     stops.push(front::close);
+    reloader.onReload(next -> front.admit(next.auth()));
+    stops.push(reloader::close);
+    // Last, so that a process which cannot have its port notifies nobody.
+    alerting.start();
     ListenAddress bound = settings.listen().withPort(front.port());
-    return URI.create(
-        "http://" + (bound.ip().isAnyLocalAddress() ? "127.0.0.1:" + bound.port() : bound) + "/");
+    String authority =
+        bound.ip().isAnyLocalAddress() ? "127.0.0.1:" + bound.port() : bound.toString();
+    return new AfterackServer(stops, URI.create("http://" + authority + "/"), reloader);
   }
 
   private static void stopAll(Deque<Runnable> stops) {

@@ -8,6 +8,7 @@ import dev.afterack.server.history.HistoryQuery;
 import dev.afterack.server.history.Past;
 import dev.afterack.server.history.Store;
 import dev.afterack.server.http.Backend;
+import dev.afterack.server.http.Operations;
 import dev.afterack.server.metrics.Metrics;
 import java.time.Duration;
 import java.util.Set;
@@ -15,7 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The running parts, as the HTTP routes see them. */
 record Service(
-    FleetView view, Duration interval, String version, Fleet fleet, Store store, Metrics meters)
+    FleetView view,
+    Duration interval,
+    String version,
+    Fleet fleet,
+    Store store,
+    Metrics meters,
+    Operations operations)
     implements Backend {
   @Override
   public void pollSoon(Set<String> proxyIds) {
@@ -44,7 +51,8 @@ record Service(
 
   @Override
   public @Nullable String storeTrouble() {
-    return store.trouble();
+    String trouble = store.trouble();
+    return trouble != null ? trouble : operations.desk().storeError();
   }
 
   @Override

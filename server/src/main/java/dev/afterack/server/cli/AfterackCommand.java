@@ -34,6 +34,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       CheckCommand.class,
       WaitCommand.class,
       SnapshotCommand.class,
+      AlertsCommand.class,
+      SilenceCommand.class,
+      ConfigCommand.class,
       AfterackCommand.Demo.class
     })
 public final class AfterackCommand {
@@ -100,6 +103,10 @@ public final class AfterackCommand {
   private static int explain(Exception e, CommandLine command, ParseResult unused) {
     if (e instanceof BadInputException) {
       return refuse(command, String.valueOf(e.getMessage()));
+    }
+    if (e instanceof ServerOptions.NoAnswer) {
+      command.getErr().println("afterack: " + Terminal.escape(String.valueOf(e.getMessage())));
+      return ExitCode.CANNOT_TELL;
     }
     command.getErr().println("afterack: this is a bug in Afterack:");
     e.printStackTrace(command.getErr());

@@ -81,9 +81,12 @@ public final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
+    // From here on a SIGHUP waits its turn, and no longer ends the process.
+    Hangups hangups = new Hangups();
+    boolean hearsHangups = hangups.listen();
     Settings settings = settings();
     Logger log = LoggerFactory.getLogger(ServeCommand.class);
-    AfterackServer server = AfterackServer.start(settings);
+    AfterackServer server = AfterackServer.start(settings, this::settings);
     Runnable stop =
         () -> {
           server.close();
@@ -100,7 +103,17 @@ public final class ServeCommand implements Callable<Integer> {
     if (settings.sources().isEmpty()) {
       log.warn("No source is given, so nothing is watched. Add --admin, --targets or --csds.");
     }
-    Thread.currentThread().join();
-    return ExitCode.PASSES;
+    if (!hearsHangups && sourceOptions.config != null) {
+      log.info(
+          "SIGHUP does not reach this process, as under nohup. To reload, set reload.http and POST /-/reload.");
+    }
+    while (true) {
+      hangups.await();
+      if (sourceOptions.config == null) {
+        log.warn("SIGHUP: there is nothing to reload, since no --config is given");
+      } else {
+        server.reload();
+      }
+    }
   }
 }

@@ -1,6 +1,5 @@
 package dev.afterack.server.cli;
 
-import dev.afterack.collector.targets.TextFiles;
 import dev.afterack.model.Durations;
 import dev.afterack.model.Word;
 import dev.afterack.server.Terminal;
@@ -43,9 +42,6 @@ import picocli.CommandLine.Spec;
 final class WaitCommand implements Callable<Integer> {
   static final List<String> GATES = List.of("traffic", "effective", "certificate");
 
-  private static final String URL_VARIABLE = "AFTERACK_URL";
-  private static final String TOKEN_VARIABLE = "AFTERACK_TOKEN";
-  private static final String DEFAULT_SERVER = "http://127.0.0.1:9480";
   private static final List<String> POLLING_FLAGS =
       List.of("--admin", "--targets", "--csds", "--probe", "--config", "--interval", "--grace");
 
@@ -59,7 +55,9 @@ final class WaitCommand implements Callable<Integer> {
       names = "--server",
       paramLabel = "URL",
       description =
-          "A running Afterack (default, without sources: AFTERACK_URL, or " + DEFAULT_SERVER + ").")
+          "A running Afterack (default, without sources: AFTERACK_URL, or "
+              + ServerOptions.DEFAULT_SERVER
+              + ").")
   @Nullable String server;
 
   @Option(
@@ -152,12 +150,7 @@ final class WaitCommand implements Callable<Integer> {
     String polling =
         POLLING_FLAGS.stream().filter(given::hasMatchedOption).findFirst().orElse(null);
     if (polling == null) {
-      String address =
-          server != null ? server : environment.getOrDefault(URL_VARIABLE, DEFAULT_SERVER);
-      return new ServerGates(
-          SourceOptions.read(
-              server != null ? "--server" : URL_VARIABLE, address, ServerGates::parseAddress),
-          token(environment));
+      return new ServerGates(ServerOptions.connect(server, tokenFile));
     }
     if (server != null || tokenFile != null) {
       throw new BadInputException(
@@ -176,24 +169,5 @@ final class WaitCommand implements Callable<Integer> {
             SourceOptions.readIfGiven("--grace", grace, Values::grace));
     Polling settings = Polling.resolve(flags, environment);
     return new DirectGates(SourceOptions.requireAny(settings.sources()), settings.policy());
-  }
-
-  private @Nullable String token(Map<String, String> environment) {
-    if (tokenFile != null) {
-      return SourceOptions.read(
-          "--token-file", tokenFile, path -> parseToken(TextFiles.read(Values.path(path))));
-    }
-    String value = environment.getOrDefault(TOKEN_VARIABLE, "");
-    return value.isBlank()
-        ? null
-        : SourceOptions.read(TOKEN_VARIABLE, value, WaitCommand::parseToken);
-  }
-
-  private static String parseToken(String text) {
-    if (!text.strip().matches("[ -~]+")) {
-      throw new IllegalArgumentException(
-          "holds no token that a header can carry (expected: one line of ASCII)");
-    }
-    return text.strip();
   }
 }

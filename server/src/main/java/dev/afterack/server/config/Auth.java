@@ -3,6 +3,7 @@ package dev.afterack.server.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.MessageDigest;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Who may ask. */
@@ -26,6 +27,10 @@ public final class Auth {
   @SuppressWarnings("ReferenceEquality") // The two constants differ in nothing else.
   public boolean isUnset() {
     return this == UNSET;
+  }
+
+  public boolean isSameAs(Auth other) {
+    return isUnset() == other.isUnset() && Arrays.equals(token, other.token);
   }
 
   /** Whether a caller who offers this token, or none, may see everything. */

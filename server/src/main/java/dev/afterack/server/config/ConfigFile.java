@@ -2,7 +2,6 @@ package dev.afterack.server.config;
 
 import dev.afterack.collector.targets.AdminAddress;
 import dev.afterack.collector.targets.Target;
-import dev.afterack.collector.targets.TextFiles;
 import dev.afterack.model.SeverityOverride;
 import dev.afterack.server.history.StoreSettings;
 import dev.afterack.server.metrics.Detail;
@@ -32,10 +31,7 @@ final class ConfigFile {
       return new ConfigFile(ConfigNode.root(Path.of(""), new Placeholders(environment), null));
     }
     ConfigNode root = YamlFile.read(file, environment);
-    if (root.isMapping() && root.entries().containsKey("alerts")) {
-      throw root.get("alerts")
-          .error("this version sends no alerts (expected: no such key; alert on /metrics instead)");
-    }
+
     return new ConfigFile(
         root.withKeys(
             "admin",
@@ -50,7 +46,9 @@ final class ConfigFile {
             "history",
             "metrics",
             "store",
-            "auth"));
+            "auth",
+            "alerts",
+            "reload"));
   }
 
   Sources sources() {
@@ -85,6 +83,18 @@ final class ConfigFile {
     return Overrides.read(root.get("overrides"));
   }
 
+  AlertConfig alerts(Duration interval) {
+    return AlertsSection.read(root.get("alerts"), interval);
+  }
+
+  boolean reloadsOverHttp() {
+    return root.get("reload")
+        .withKeys("http")
+        .get("http")
+        .optional("true or false", Values::flag)
+        .orElse(false);
+  }
+
   Optional<Duration> retention() {
     ConfigNode history = root.get("history").withKeys("retention");
     return history.get("retention").optional("a duration such as 7d", Values::retention);
@@ -107,7 +117,7 @@ final class ConfigFile {
         dataDir,
         store.get("url").required("a JDBC URL", ConfigFile::jdbcUrl),
         store.get("user").optional("a user name", Function.identity()).orElse(null),
-        secret(store, "password").orElse(null),
+        Secrets.text(store, "password").orElse(null),
         retention);
   }
 
@@ -124,7 +134,7 @@ final class ConfigFile {
       return Auth.NONE;
     }
     String token =
-        secret(auth.withKeys("tokenFile", "token"), "token")
+        Secrets.text(auth.withKeys("tokenFile", "token"), "token")
             .orElseThrow(() -> auth.error("no token (expected: " + AUTH + ")"));
     if (!token.matches("[ -~]+")) {
       throw auth.error("the token cannot be sent in a header (expected: one line of ASCII)");
@@ -149,32 +159,5 @@ final class ConfigFile {
       throw new IllegalArgumentException("(expected: a URL that begins with jdbc:)");
     }
     return text;
-  }
-
-  /** The trimmed value of {@code KEY}, or the contents of the file that {@code KEYFile} names. */
-  private static Optional<String> secret(ConfigNode section, String key) {
-    ConfigNode inline = section.get(key);
-    ConfigNode named = section.get(key + "File");
-    if (!inline.isAbsent() && !named.isAbsent()) {
-      throw inline.error("given beside " + key + "File (expected: one of the two)");
-    }
-    Optional<String> value =
-        named
-            .path("a file")
-            .map(file -> contents(named, file))
-            .or(() -> inline.optional("text", Function.identity()))
-            .map(String::strip);
-    if (value.isPresent() && value.get().isEmpty()) {
-      throw (named.isAbsent() ? inline : named).error("it is empty (expected: a " + key + ")");
-    }
-    return value;
-  }
-
-  private static String contents(ConfigNode key, Path file) {
-    try {
-      return TextFiles.read(file);
-    } catch (IllegalArgumentException e) {
-      throw key.error(String.valueOf(e.getMessage()));
-    }
   }
 }

@@ -50,6 +50,11 @@ final class ConfigNode {
     return new ConfigNode(file, placeholders, node, name, line, true);
   }
 
+  /** The same, for a value among secrets that is none. */
+  ConfigNode shownIfWrong() {
+    return new ConfigNode(file, placeholders, node, name, line, false);
+  }
+
   boolean isAbsent() {
     return node == null || node.getTag().equals(Tag.NULL);
   }
@@ -163,7 +168,7 @@ final class ConfigNode {
   }
 
   /** As it was written, so that a variable's value is never quoted. */
-  private String shown() {
+  String shown() {
     if (isAbsent()) {
       return "no value";
     }

@@ -35,7 +35,7 @@ final class Overrides {
   }
 
   /** A key without a value is refused: it would widen the override to everything. */
-  private static <T> T narrowing(
+  static <T> T narrowing(
       ConfigNode item, String key, String expected, Function<String, T> parser, T everything) {
     return item.entries().containsKey(key) ? item.get(key).required(expected, parser) : everything;
   }

@@ -5,8 +5,13 @@ import dev.afterack.server.history.StoreSettings;
 import dev.afterack.server.metrics.Detail;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** All that the service needs to run: flags first, then the config file, then the defaults. */
@@ -16,7 +21,9 @@ public record Settings(
     ListenAddress listen,
     Auth auth,
     StoreSettings store,
-    Detail metricsDetail) {
+    Detail metricsDetail,
+    AlertConfig alerts,
+    boolean reloadsOverHttp) {
   public static final Policy DEFAULT_POLICY =
       new Policy(Duration.ofSeconds(15), Duration.ofSeconds(30));
   private static final String DEFAULT_LISTEN = "127.0.0.1:9480";
@@ -43,6 +50,49 @@ public record Settings(
             first(flags.data(), file.data(), DEFAULT_DATA),
             file.retention().orElse(DEFAULT_RETENTION));
     Auth auth = file.auth();
+    requireAuthOffLoopback(auth, listen);
+    return new Settings(
+        sources,
+        policy,
+        listen,
+        auth,
+        store,
+        file.metricsDetail(),
+        file.alerts(policy.interval()),
+        file.reloadsOverHttp());
+  }
+
+  /**
+   * The keys in which these settings differ from those of a running service, and which it cannot
+   * take up.
+   *
+   * @throws BadInputException if the rest would be unsafe where that service listens
+   */
+  public List<String> keysNeedingRestart(Settings running) {
+    requireAuthOffLoopback(auth, running.listen);
+    Map<String, Function<Settings, @Nullable Object>> fixed = new TreeMap<>();
+    fixed.put("listen", Settings::listen);
+    fixed.put("interval", settings -> settings.policy.interval());
+    fixed.put("grace", settings -> settings.policy.grace());
+    fixed.put("targets", settings -> settings.sources.targetsFile());
+    fixed.put("probe", settings -> settings.sources.probe());
+    fixed.put("data", settings -> settings.store.dataDir());
+    fixed.put(
+        "store",
+        settings ->
+            Arrays.asList(settings.store.url(), settings.store.user(), settings.store.password()));
+    fixed.put("history.retention", settings -> settings.store.retention());
+    fixed.put("metrics.proxyLabel", Settings::metricsDetail);
+    fixed.values().removeIf(value -> Objects.equals(value.apply(this), value.apply(running)));
+    return List.copyOf(fixed.keySet());
+  }
+
+  /** The alerts alone, for a command that needs neither the store's password nor the token. */
+  public static AlertConfig alerts(Path config, Map<String, String> environment) {
+    return ConfigFile.read(config, environment).alerts(DEFAULT_POLICY.interval());
+  }
+
+  private static void requireAuthOffLoopback(Auth auth, ListenAddress listen) {
     if (auth.isUnset() && !listen.ip().isLoopbackAddress()) {
       throw new BadInputException(
           "listen: "
@@ -50,7 +100,6 @@ public record Settings(
               + " can be reached from other machines (expected: `auth: {tokenFile: FILE}` or"
               + " `auth: none` in the file given with --config, or a loopback address)");
     }
-    return new Settings(sources, policy, listen, auth, store, file.metricsDetail());
   }
 
   /** The sources alone, for a command that needs neither the store's password nor the token. */

@@ -56,7 +56,7 @@ public final class Values {
     return text.replaceAll("[^\\s/:@'\"]+:(?!//)\\S*@", "***@").replaceAll("//[^\\s/]*@", "//***@");
   }
 
-  private static Duration duration(String text, Duration least, Duration most) {
+  static Duration duration(String text, Duration least, Duration most) {
     Duration value = Durations.parse(text);
     if (value.compareTo(least) < 0) {
       throw new IllegalArgumentException(

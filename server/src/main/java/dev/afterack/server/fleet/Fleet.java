@@ -3,6 +3,7 @@ package dev.afterack.server.fleet;
 import dev.afterack.collector.targets.Target;
 import dev.afterack.model.HealthModel;
 import dev.afterack.model.Policy;
+import dev.afterack.model.SeverityOverride;
 import dev.afterack.server.config.Sources;
 import io.vertx.core.Vertx;
 import java.time.Duration;
@@ -30,6 +31,10 @@ public final class Fleet implements AutoCloseable {
   private final Collectors collectors;
   private final Tracker tracker;
   private @Nullable TargetsFileSource targetsFile;
+  // Only the fleet's thread touches these two.
+  private List<Target> named = List.of();
+  private List<Target> listed = List.of();
+
   private volatile long progressNanos = System.nanoTime();
 
   private Fleet(Vertx vertx, Policy policy, boolean probe, Journal journal, FleetView view) {
@@ -58,14 +63,24 @@ public final class Fleet implements AutoCloseable {
     Tracker tracker = fleet.tracker;
     try {
       CompletableFuture.runAsync(
-              () -> tracker.start(both(sources.admin(), listed), sources.csds()), fleet.thread)
+              () -> {
+                fleet.named = sources.admin();
+                fleet.listed = listed;
+                tracker.start(fleet.targets(), sources.csds());
+              },
+              fleet.thread)
           .join();
       if (sources.targetsFile() != null) {
         fleet.targetsFile =
             new TargetsFileSource(
                 sources.targetsFile(),
                 policy.interval(),
-                targets -> fleet.submit(() -> tracker.setTargets(both(sources.admin(), targets))),
+                targets ->
+                    fleet.submit(
+                        () -> {
+                          fleet.listed = targets;
+                          tracker.setTargets(fleet.targets());
+                        }),
                 view,
                 journal);
       }
@@ -78,6 +93,17 @@ public final class Fleet implements AutoCloseable {
         fleet.thread.scheduleWithFixedDelay(
             () -> fleet.run(tracker::tick), tick, tick, TimeUnit.MILLISECONDS);
     return fleet;
+  }
+
+  /**
+   * Swaps the admin and CSDS lists and the overrides. A source that stays is polled on as before.
+   */
+  public void reconfigure(Sources sources, List<SeverityOverride> overrides) {
+    submit(
+        () -> {
+          named = sources.admin();
+          tracker.reconfigure(targets(), sources.csds(), overrides);
+        });
   }
 
   /** Reads these proxies and the control planes early, each at most once a second. */
@@ -121,9 +147,9 @@ public final class Fleet implements AutoCloseable {
     }
   }
 
-  private static List<Target> both(List<Target> first, List<Target> second) {
-    List<Target> all = new ArrayList<>(first);
-    all.addAll(second);
+  private List<Target> targets() {
+    List<Target> all = new ArrayList<>(named);
+    all.addAll(listed);
     return all;
   }
 

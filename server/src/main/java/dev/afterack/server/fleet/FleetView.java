@@ -89,6 +89,10 @@ public final class FleetView {
     sharedSources.put(status.kind() + " " + status.address(), status);
   }
 
+  synchronized void removeSource(SourceStatus status) {
+    sharedSources.remove(status.kind() + " " + status.address());
+  }
+
   public synchronized void setJoining(boolean stillJoining) {
     if (joining != stillJoining) {
       joining = stillJoining;

@@ -110,7 +110,8 @@ final class Roster {
       if (claimed.contains(member.identity.nodeId())) {
         remove(member);
         changes.claimed().add(member);
-      } else if (member.unlistedSince != null && now.isAfter(member.unlistedSince.plus(linger))) {
+      } else if (csds.feeds().isEmpty()
+          || (member.unlistedSince != null && now.isAfter(member.unlistedSince.plus(linger)))) {
         remove(member);
         changes.left().add(member);
       }

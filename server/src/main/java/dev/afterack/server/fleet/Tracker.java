@@ -6,6 +6,7 @@ import dev.afterack.model.Assessment;
 import dev.afterack.model.Memory;
 import dev.afterack.model.Outcome;
 import dev.afterack.model.Policy;
+import dev.afterack.model.SeverityOverride;
 import dev.afterack.model.Verdict;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Evidence;
@@ -36,7 +37,6 @@ final class Tracker {
     Outcome assess(Memory memory, Evidence evidence, Policy policy, Instant now);
   }
 
-  private final Policy policy;
   private final Pollers pollers;
   private final Assessor assessor;
   private final Journal journal;
@@ -47,6 +47,7 @@ final class Tracker {
   private final Publisher publisher;
   private final List<Source<CsdsSnapshot>> controlPlanes = new ArrayList<>();
   private final Departures departures = new Departures();
+  private Policy policy;
   private boolean unsettled;
 
   Tracker(
@@ -111,6 +112,26 @@ final class Tracker {
         view.remove(standIn);
       }
     }
+  }
+
+  /** Takes what a reloaded config says, and judges every proxy by it. */
+  void reconfigure(
+      List<Target> targets, List<String> csdsAddresses, List<SeverityOverride> overrides) {
+    policy = new Policy(policy.interval(), policy.grace(), overrides);
+    for (Source<CsdsSnapshot> source : List.copyOf(controlPlanes)) {
+      if (!csdsAddresses.contains(source.address())) {
+        source.close();
+        controlPlanes.remove(source);
+        view.removeSource(source.status(null));
+      }
+    }
+    for (String address : csdsAddresses) {
+      if (controlPlanes.stream().noneMatch(source -> source.address().equals(address))) {
+        watchControlPlane(address);
+      }
+    }
+    setTargets(targets);
+    roster.members().forEach(this::enqueue);
   }
 
   /** Lets time pass for the proxies whose sources have gone quiet. */
@@ -192,10 +213,18 @@ final class Tracker {
   }
 
   private void onCsds(Source<CsdsSnapshot> source, Feed<CsdsSnapshot> feed) {
+    if (!controlPlanes.contains(source)) {
+      return;
+    }
     source.accept(feed, null, journal);
     roster.members().forEach(this::enqueue);
     settle();
-    thread.execute(() -> view.putSource(source.status(null)));
+    thread.execute(
+        () -> {
+          if (controlPlanes.contains(source)) {
+            view.putSource(source.status(null));
+          }
+        });
   }
 
   private void settle() {

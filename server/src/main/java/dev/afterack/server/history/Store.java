@@ -114,6 +114,10 @@ public final class Store implements AutoCloseable {
     return past;
   }
 
+  public StoredAlerts alerts() {
+    return new StoredAlerts(database);
+  }
+
   /** Records, from now until it is closed, that the fleet is being watched. Blocks. */
   public void startHeartbeat() {
     database.write(this::beat);
@@ -175,6 +179,7 @@ public final class Store implements AutoCloseable {
   private boolean sweep(Handle sql, Instant now, Duration retention, int rows) {
     Instant cutoff = now.minus(retention);
     Heartbeat.expire(sql, cutoff);
+    SilenceTable.expire(sql, cutoff);
     return TransitionTable.expire(sql, cutoff, rows) == rows
         || LastGoodTable.expire(sql, cutoff, LastGoodTable.MAX_CHARACTERS, rows)
         || KeepsakeTable.expire(sql, watched::containsKey, now, cutoff, rows) == rows;

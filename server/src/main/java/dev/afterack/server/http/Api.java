@@ -22,6 +22,7 @@ interface Api {
     ChainApi.addTo(api, backend);
     InventoryApi.addTo(api, backend);
     HistoryApi.addTo(api, backend);
+    AlertsApi.addTo(api, () -> backend.operations().desk());
     OpenApi document = new OpenApi(backend.version());
     api.get("openapi.json", (query, path) -> document.document(query));
   }

@@ -33,4 +33,9 @@ public interface Backend {
   @Nullable String storeTrouble();
 
   boolean isStalled();
+
+  /** A backend that only shows a fleet has no alerts and no config file. */
+  default Operations operations() {
+    return ViewOnly.INSTANCE;
+  }
 }

@@ -73,9 +73,13 @@ final class EventsApi implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
+    endStreams();
+    thread.shutdown();
+  }
+
+  synchronized void endStreams() {
     streams.forEach(EventStream::stop);
     streams.clear();
-    thread.shutdown();
   }
 
   private synchronized void admit(EventStream stream) {

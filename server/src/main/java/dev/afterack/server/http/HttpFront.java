@@ -22,10 +22,13 @@ public final class HttpFront implements AutoCloseable {
 
   private final HttpServer server;
   private final Routes routes;
+  private final Access access;
   private final GateWaits waits;
   private final EventsApi events;
 
-  private HttpFront(HttpServer server, Routes routes, GateWaits waits, EventsApi events) {
+  private HttpFront(
+      HttpServer server, Routes routes, Access access, GateWaits waits, EventsApi events) {
+    this.access = access;
     this.server = server;
     this.routes = routes;
     this.waits = waits;
@@ -45,7 +48,8 @@ public final class HttpFront implements AutoCloseable {
       Vertx vertx, ListenAddress address, Auth auth, Backend backend, Duration heartbeat) {
     GateWaits waits = new GateWaits(backend);
     EventsApi events = new EventsApi(backend.log(), heartbeat);
-    Routes routes = Routes.create(vertx, backend, new Access(auth, address.host()), waits, events);
+    Access access = new Access(auth, address.host());
+    Routes routes = Routes.create(vertx, backend, access, waits, events);
     HttpServerOptions options =
         new HttpServerOptions()
             .setCompressionSupported(true)
@@ -75,11 +79,18 @@ public final class HttpFront implements AutoCloseable {
               + (e.getCause() == null ? e : e.getCause()).getMessage()
               + " (expected: a free port on this machine; choose one with --listen)");
     }
-    return new HttpFront(server, routes, waits, events);
+    return new HttpFront(server, routes, access, waits, events);
   }
 
   List<String> routes() {
     return routes.templates();
+  }
+
+  /** On a change, event streams are ended, so that none outlives the token that opened it. */
+  public void admit(Auth auth) {
+    if (access.replace(auth)) {
+      events.endStreams();
+    }
   }
 
   public int port() {

@@ -2,6 +2,7 @@ package dev.afterack.server.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.afterack.alerts.CurrentAlert;
 import dev.afterack.model.Assessment;
 import dev.afterack.model.Durations;
 import dev.afterack.model.FindingCode;
@@ -10,6 +11,7 @@ import dev.afterack.model.Selector;
 import dev.afterack.model.Severity;
 import dev.afterack.model.Sync;
 import dev.afterack.model.Verdict;
+import dev.afterack.server.alerts.AlertDesk;
 import dev.afterack.server.fleet.SourceStatus;
 import dev.afterack.server.fleet.Watched;
 import dev.afterack.server.json.Json;
@@ -45,6 +47,16 @@ record OverviewApi(Backend backend) {
             .map(Assessment::evidenceAt)
             .filter(Objects::nonNull)
             .max(Comparator.naturalOrder());
+    AlertDesk desk = backend.operations().desk();
+    json.put(
+            "alertsFiring",
+            desk.alerts().stream()
+                .filter(alert -> alert.state() == CurrentAlert.State.FIRING)
+                .count())
+        .put(
+            "receiversFailing",
+            desk.receivers().stream().filter(receiver -> !receiver.ok()).count())
+        .set("config", Writes.json(backend.operations().config()));
     return json.put(
             "ackedNotInEffect", assessments.stream().filter(OverviewApi::isAckedYetBroken).count())
         .put(

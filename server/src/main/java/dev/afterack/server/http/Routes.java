@@ -5,11 +5,9 @@ import dev.afterack.server.metrics.Metrics;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.WorkerExecutor;
-import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import io.vertx.ext.web.handler.BodyHandler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -25,10 +23,6 @@ final class Routes implements Api {
   private static final String TEXT = "text/plain; charset=utf-8";
   private static final String CONTENT_POLICY =
       "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
-
-  private static final Pattern GATE = Pattern.compile("/gates/[^/]+");
-  private static final int MAX_BODY_BYTES = 64 * 1024;
-  private static final BodyHandler BODIES = BodyHandler.create(false).setBodyLimit(MAX_BODY_BYTES);
 
   private final List<String> templates = new ArrayList<>();
   private final Router router;
@@ -52,7 +46,7 @@ final class Routes implements Api {
 
     routes.always(Routes::addHeaders);
     routes.always(access::requireLocalName);
-    routes.always(Routes::admitMethod);
+    routes.always(Methods::admit);
     routes.on("/-/healthy", (context, path) -> routes.healthy(context));
     routes.on("/-/ready", (context, path) -> routes.ready(context));
     routes.on(
@@ -68,6 +62,11 @@ final class Routes implements Api {
         (context, path) -> reply(context, routes.workers, Metrics.CONTENT_TYPE, backend::metrics));
     Api.addAll(routes, backend);
     routes.on("/api/v1/events", (context, path) -> events.stream(context));
+    Writes writes = new Writes(vertx, backend);
+    routes.on(Methods.SILENCES, (context, path) -> writes.silences(context));
+    routes.on(
+        Methods.SILENCES + "/{id}", (context, path) -> writes.endSilence(context, path.get(0)));
+    routes.on(Methods.RELOAD, (context, path) -> writes.reload(context));
     routes.always(Routes::refuseUnknown);
     routes.router.route().useNormalizedPath(false).failureHandler(Routes::explain);
     return routes;
@@ -160,23 +159,6 @@ final class Routes implements Api {
     context.next();
   }
 
-  /** Gates also take POST, which is all that some rollout tools can send. */
-  private static void admitMethod(RoutingContext context) {
-    HttpMethod method = context.request().method();
-    boolean gate = GATE.matcher(context.request().path()).matches();
-    if (method.equals(HttpMethod.GET) || method.equals(HttpMethod.HEAD)) {
-      context.next();
-    } else if (gate && method.equals(HttpMethod.POST)) {
-      // With a type, Vert.x would decode forms, and `curl -d` calls its JSON a form.
-      context.request().headers().remove("Content-Type");
-      BODIES.handle(context);
-    } else {
-      context.response().putHeader("Allow", gate ? "GET, HEAD, POST" : "GET, HEAD");
-      throw new HttpProblem(
-          405, method + (gate ? " (expected: GET, HEAD or POST)" : " (expected: GET or HEAD)"));
-    }
-  }
-
   private static void refuseUnknown(RoutingContext context) {
     throw HttpProblem.notFound(
         "Nothing is at "
@@ -198,7 +180,7 @@ final class Routes implements Api {
       Replies.problem(response, problem.status(), String.valueOf(problem.getMessage()));
     } else if (context.statusCode() == 413) {
       response.putHeader("Connection", "close");
-      Replies.problem(response, 413, "The body is over " + MAX_BODY_BYTES + " bytes.");
+      Replies.problem(response, 413, "The body is over " + Methods.MAX_BODY_BYTES + " bytes.");
       context.request().connection().close();
     } else if (context.statusCode() >= 400 && context.statusCode() < 500) {
       Replies.problem(response, context.statusCode(), "The request is malformed.");

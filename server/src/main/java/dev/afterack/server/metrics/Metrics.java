@@ -4,6 +4,7 @@ import dev.afterack.model.Outcome;
 import dev.afterack.model.Proxy;
 import dev.afterack.model.ResourceType;
 import dev.afterack.server.Version;
+import dev.afterack.server.alerts.AlertDesk;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Timer;
@@ -90,6 +91,11 @@ public final class Metrics {
    */
   public void gauge(String name, String help, DoubleSupplier value) {
     Gauge.builder(name, value::getAsDouble).description(help).register(registry);
+  }
+
+  /** Adds the series of alerts and receivers, which are read at each scrape. */
+  public void watch(AlertDesk desk) {
+    registry.getPrometheusRegistry().register(new AlertCollector(desk));
   }
 
   /** The text of one scrape. Its cost grows with the fleet, so keep it off the event loop. */

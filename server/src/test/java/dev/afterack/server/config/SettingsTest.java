@@ -159,7 +159,6 @@ class SettingsTest {
         arguments("listen: 9480", ":1: listen: 9480 (expected: HOST:PORT"),
         arguments("data: ${UNSET}", ":1: data: ${UNSET} is not set"),
         arguments("history: 7d", ":1: history: 7d (expected: a mapping with the keys retention)"),
-        arguments("alerts: {for: 30s}", ":1: alerts: this version sends no alerts"),
         arguments("auth: {tokenFile: absent}", "absent: no such file"),
         arguments("auth: {token: ' '}", ":1: auth.token: it is empty"),
         arguments("auth:", ":1: auth: no value (expected: none, or"),

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.afterack.alerts.CurrentAlert;
 import dev.afterack.model.FindingCode;
 import dev.afterack.model.ResourceState;
 import dev.afterack.model.ResourceType;
@@ -53,7 +54,9 @@ class OpenApiTest {
   }
 
   static Stream<String> pathsThatReadParameters() {
-    return paths().filter(path -> path.matches("/(api|gates)/.*"));
+    return paths()
+        .filter(
+            path -> path.matches("/(api|gates)/.*") && DOCUMENT.get("paths").get(path).has("get"));
   }
 
   @Test
@@ -142,10 +145,18 @@ class OpenApiTest {
   }
 
   @Test
+  void itsStatesOfAlertsAndSilencesAreThoseOfTheCode() {
+    assertThat(texts(DOCUMENT.at("/components/schemas/AlertState/enum")))
+        .isEqualTo(Arrays.stream(CurrentAlert.State.values()).map(Word::word).toList());
+    assertThat(texts(DOCUMENT.at("/components/schemas/SilenceState/enum")))
+        .isEqualTo(Arrays.stream(SilencesApi.State.values()).map(Word::word).toList());
+  }
+
+  @Test
   void everyFieldIsDescribedAndInAnswersRequired() {
     for (Map.Entry<String, JsonNode> named : DOCUMENT.at("/components/schemas").properties()) {
       assertThat(named.getValue().has("description")).as(named.getKey()).isTrue();
-      assertDescribed(named.getKey(), named.getValue(), !named.getKey().equals("GateBody"));
+      assertDescribed(named.getKey(), named.getValue(), !named.getKey().endsWith("Body"));
     }
   }
 
@@ -163,9 +174,10 @@ class OpenApiTest {
     for (Map.Entry<String, JsonNode> field : schema.path("properties").properties()) {
       String name = place + "." + field.getKey();
       assertThat(field.getValue().path("description").asText()).as(name).endsWith(".");
+      boolean needed = required || name.matches("SilenceBody\\.(match|reason)");
       assertThat(texts(schema.path("required")).contains(field.getKey()))
           .as(name)
-          .isEqualTo(required);
+          .isEqualTo(needed);
       assertDescribed(name, field.getValue(), required);
       assertDescribed(name, field.getValue().path("items"), required);
     }

@@ -1,0 +1,100 @@
+package dev.afterack.server.alerts;
+
+import dev.afterack.alerts.AlertEngine;
+import dev.afterack.alerts.CurrentAlert;
+import dev.afterack.alerts.FleetState;
+import dev.afterack.alerts.ReceiverStatus;
+import dev.afterack.alerts.Silence;
+import dev.afterack.alerts.receivers.ReceiverSettings;
+import dev.afterack.alerts.receivers.Receivers;
+import dev.afterack.server.config.AlertConfig;
+import dev.afterack.server.fleet.FleetView;
+import dev.afterack.server.fleet.SourceStatus;
+import dev.afterack.server.history.StoredAlerts;
+import io.vertx.core.Vertx;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The alert engine, fed from the fleet view, kept in the store and set up by the config. */
+public final class Alerting implements AlertDesk, AutoCloseable {
+  private final AlertEngine engine;
+  private final Receivers factory;
+  private final Silences silences;
+  private volatile AlertConfig config;
+
+  public Alerting(Vertx vertx, StoredAlerts store, FleetView view, AlertConfig config) {
+    this.engine = new AlertEngine(store, () -> stateOf(view));
+    this.factory = new Receivers(vertx);
+    this.silences = new Silences(store, engine::silencesChanged);
+    this.config = config;
+    configure(config);
+  }
+
+  public void start() {
+    engine.start();
+  }
+
+  /** What fires and what waits is kept, for each receiver that keeps its name. */
+  public void configure(AlertConfig next) {
+    engine.configure(next.settings(), next.receivers().stream().map(factory::create).toList());
+    config = next;
+  }
+
+  @Override
+  public List<CurrentAlert> alerts() {
+    return engine.alerts();
+  }
+
+  @Override
+  public List<ReceiverStatus> receivers() {
+    return engine.receivers();
+  }
+
+  @Override
+  public @Nullable String kindOf(String receiver) {
+    return config.receiver(receiver).map(ReceiverSettings::kind).orElse(null);
+  }
+
+  @Override
+  public @Nullable String storeError() {
+    return engine.storeError();
+  }
+
+  @Override
+  public List<Silence> silences() {
+    return silences.all();
+  }
+
+  @Override
+  public boolean addSilence(Silence silence, Instant now) {
+    return silences.add(silence, now);
+  }
+
+  @Override
+  public Optional<Silence> endSilence(String id, Instant now) {
+    return silences.end(id, now);
+  }
+
+  @Override
+  public void close() {
+    engine.stop();
+    factory.close();
+  }
+
+  private static FleetState stateOf(FleetView view) {
+    // Read first: once it is false, the proxies that it waited for are in the view.
+    boolean joining = view.isJoining();
+    Map<String, String> down = new TreeMap<>();
+    for (SourceStatus source : view.sources()) {
+      String error = source.error();
+      if (source.kind() == SourceStatus.Kind.CSDS && error != null) {
+        down.put(source.address(), error);
+      }
+    }
+    return new FleetState(view.proxies(), joining, down);
+  }
+}
