@@ -16,7 +16,7 @@ final class Answer {
   private static final int SHOWN = 300;
 
   /** A wrong header must not hold pages back for longer. */
-  private static final Duration LONGEST_WAIT = Duration.ofMinutes(15);
+  private static final Duration LONGEST_WAIT = Duration.ofHours(1);
 
   private final int status;
   private final String body;
