@@ -13,20 +13,15 @@ import { count } from "../format";
 import { evidenceHref, proxiesHref, proxyHref, resourceHref } from "../links";
 import { findingId, href, resourceParameter } from "../route";
 
+type NamedResource = Pick<Resource, "type" | "name" | "state">;
+
 const MATCHES = 5;
 
 export function Matches({ text }: { text: string }) {
   const query = new URLSearchParams({ q: text, limit: String(MATCHES) });
-  const proxies = useApi<Page<ProxyStatus>>(`proxies?${query}`);
+  const proxies = useApi<Page<ProxyStatus>>(`proxies?${query}&findings=0`);
   const problems = useApi<Page<Problem>>(`problems?${query}`);
-  // The API searches resources one proxy at a time, and the proxies of a fleet share most names.
-  const samples = useApi<Page<ProxyStatus>>(
-    "proxies?verdict=failing,warning,converging,ok&sort=verdict&limit=1",
-  );
-  const sample = samples.data?.items[0]?.id;
-  const resources = useApi<Page<Resource>>(
-    sample === undefined ? null : `proxies/${encodeURIComponent(sample)}/resources?${query}`,
-  );
+  const resources = useApi<Page<NamedResource>>(`resources?${query}`);
   const error = proxies.error ?? problems.error;
   if (error) return <p class="search-note">Could not search: {error.message}</p>;
   if (!proxies.data || !problems.data) return <p class="search-note">Searching…</p>;
@@ -57,23 +52,17 @@ export function Matches({ text }: { text: string }) {
           </a>
         )}
       </Group>
-      {sample !== undefined && resources.data && (
-        <Group
-          title={`Resources, as named on ${sample}`}
-          page={resources.data}
-          all={proxyHref(sample, { q: text })}
-        >
+      {resources.data && (
+        <Group title="Resources" page={resources.data}>
           {(resource) => (
             <a key={resourceParameter(resource)} href={resourceHref(resource)}>
-              <ResourceName resource={resource} />
+              <ResourceName resource={resource} /> <Status word={resource.state} />
             </a>
           )}
         </Group>
       )}
       {!named && proxies.data.total + problems.data.total + (resources.data?.total ?? 0) === 0 && (
-        <p class="search-note">
-          No match. Open any resource by its type and name, as in <code>cluster/shop</code>.
-        </p>
+        <p class="search-note">No match.</p>
       )}
     </div>
   );
@@ -82,7 +71,7 @@ export function Matches({ text }: { text: string }) {
 interface GroupProps<Item> {
   title: string;
   page: Page<Item>;
-  all: string;
+  all?: string;
   children(item: Item): ComponentChildren;
 }
 
@@ -92,7 +81,10 @@ function Group<Item>({ title, page, all, children }: GroupProps<Item>) {
     <>
       <h2>{title}</h2>
       {page.items.map((item) => children(item))}
-      {page.next && (
+      {page.next && !all && (
+        <p class="search-note">And {count(page.total - page.items.length)} more.</p>
+      )}
+      {page.next && all && (
         <a class="search-all" href={all}>
           See all {count(page.total)}
         </a>

@@ -1,11 +1,9 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import { Ago, Until } from "../../components/Age";
 import { ProxyLink } from "../../components/Names";
 import { Status, toneOf } from "../../components/Status";
 import { type Column, Table } from "../../components/Table";
 import { count } from "../../format";
-import { PAGE_SIZE } from "../../paging";
 
 type GateStatus = "pass" | "pending" | "fail" | "unknown";
 
@@ -69,28 +67,15 @@ export function GateResult({
 }
 
 function Failures({ failures, total }: { failures: Failure[]; total: number }) {
-  const [wanted, setWanted] = useState(0);
-  const start = wanted < failures.length ? wanted : 0;
-  const rows = failures.slice(start, start + PAGE_SIZE);
   return (
     <section>
       <h2>Not passing</h2>
-      <Table label="Not passing" columns={COLUMNS} rows={rows} keyOf={({ proxy }) => proxy} />
-      <nav class="pager" aria-label="Pages">
-        <span>
-          {count(start + 1)}–{count(start + rows.length)} of {count(total)}
-        </span>
-        {start > 0 && (
-          <button type="button" onClick={() => setWanted(start - PAGE_SIZE)}>
-            Previous
-          </button>
-        )}
-        {start + PAGE_SIZE < failures.length && (
-          <button type="button" onClick={() => setWanted(start + PAGE_SIZE)}>
-            Next
-          </button>
-        )}
-      </nav>
+      <Table label="Not passing" columns={COLUMNS} rows={failures} keyOf={({ proxy }) => proxy} />
+      {failures.length < total && (
+        <p class="pager">
+          The worst {count(failures.length)} of {count(total)}. A selector narrows the question.
+        </p>
+      )}
     </section>
   );
 }

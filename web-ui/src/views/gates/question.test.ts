@@ -13,7 +13,7 @@ test("a URL keeps the prefix, and nothing else of the page's", () => {
 
 test("the page's own request is not held, and is never a 503", () => {
   expect(livePath(traffic, new URLSearchParams("wait=30s&proxy=a"))).toBe(
-    "/gates/traffic?proxy=a&always200=true",
+    "/gates/traffic?proxy=a&always200=true&failures=50",
   );
 });
 

@@ -1,3 +1,4 @@
+import { PAGE_SIZE } from "../../paging";
 // A question to a gate, in each of the forms in which it is passed on.
 import { type Gate, WHOM } from "./gates";
 
@@ -19,6 +20,7 @@ export function livePath(gate: Gate, question: URLSearchParams): string {
   const query = new URLSearchParams(question);
   query.delete(WAIT);
   query.set("always200", "true");
+  query.set("failures", String(PAGE_SIZE));
   return `/gates/${gate.name}?${query}`;
 }
 

@@ -9,7 +9,7 @@ import type { Route } from "../../route";
 const SHOWN = 5;
 
 export function UnknownProxies({ route, selector }: { route: Route; selector: string | null }) {
-  const query = new URLSearchParams({ verdict: "unknown", limit: String(SHOWN) });
+  const query = new URLSearchParams({ verdict: "unknown", limit: String(SHOWN), findings: "0" });
   if (selector) query.set("selector", selector);
   const unknown = useApi<Page<ProxyStatus>>(`proxies?${query}`);
   return (

@@ -16,7 +16,9 @@ const FILTERS = ["q", "sync", "verdict", "selector", "code", "resource"];
 
 export function ProxiesView({ route, summary }: ViewProps) {
   const sort = route.query.get("sort") === "id" ? "id" : "verdict";
-  const proxies = useApi<Page<ProxyStatus>>(`${pagePath("proxies", route, FILTERS)}&sort=${sort}`);
+  const proxies = useApi<Page<ProxyStatus>>(
+    `${pagePath("proxies", route, FILTERS)}&sort=${sort}&findings=0`,
+  );
   const counts = useSelectedSummary(route, summary).data;
   if (summary.proxies === 0) return <NoProxies />;
   const labels = proxies.data?.items.flatMap((proxy) => Object.entries(proxy.labels)) ?? [];

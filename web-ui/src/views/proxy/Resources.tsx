@@ -68,7 +68,7 @@ const columns = (route: Route, proxy: string): Column<Resource>[] => [
 
 export function Resources({ route, proxy }: { route: Route; proxy: ProxyStatus }) {
   const list = `proxies/${encodeURIComponent(proxy.id)}/resources`;
-  const resources = useApi<Page<Resource>>(pagePath(list, route, FILTERS));
+  const resources = useApi<Page<Resource>>(`${pagePath(list, route, FILTERS)}&references=0`);
   const counts = proxy.resourceCounts;
   const total = Object.values(counts).reduce((sum, each) => sum + each, 0);
   const unknown = proxy.verdict === "unknown";

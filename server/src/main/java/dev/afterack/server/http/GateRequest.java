@@ -34,11 +34,12 @@ record GateRequest(
     boolean needsEveryone,
     @Nullable Duration maxAge,
     boolean failFast,
-    int failStatus) {
+    int failStatus,
+    int mostFailures) {
   static final Duration MAX_WAIT = Duration.ofMinutes(10);
 
   /** The parameters that are about the request, and not about the proxies. */
-  private static final List<String> OWN = List.of("failFast", "failStatus", "maxAge");
+  private static final List<String> OWN = List.of("failFast", "failStatus", "failures", "maxAge");
 
   static GateRequest parse(String name, Query given) {
     if (!Gate.NAMES.contains(name)) {
@@ -75,7 +76,8 @@ record GateRequest(
         !query.has("proxy") && !readiness,
         given.one("maxAge", Durations::parse).orElse(null),
         given.one("failFast", GateRequest::parseFlag).orElse(false),
-        given.one("failStatus", GateRequest::parseFailStatus).orElse(503));
+        given.one("failStatus", GateRequest::parseFailStatus).orElse(503),
+        given.most("failures"));
   }
 
   private static boolean parseFlag(String text) {
@@ -91,6 +93,17 @@ record GateRequest(
       throw new IllegalArgumentException(text + " (expected: 412 or 503)");
     }
     return Integer.parseInt(text);
+  }
+
+  GateAnswer shortened(GateAnswer answer) {
+    return new GateAnswer(
+        answer.status(),
+        answer.reason(),
+        answer.passed(),
+        answer.total(),
+        answer.failures().stream().limit(mostFailures).toList(),
+        answer.evidenceAt(),
+        answer.passesAt());
   }
 
   int statusOf(GateAnswer answer) {

@@ -47,7 +47,7 @@ record GatesApi(FleetView view, GateWaits waits, WorkerExecutor workers) {
                 Replies.json(
                     context.response(),
                     request.statusOf(decided),
-                    GateJson.of(trusted ? decided : withoutDetails(decided))))
+                    GateJson.of(trusted ? request.shortened(decided) : withoutDetails(decided))))
         .onFailure(
             cause -> {
               boolean clientLeft = cause instanceof CancellationException;

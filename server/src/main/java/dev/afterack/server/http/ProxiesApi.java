@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /** {@code /api/v1/proxies}. */
 record ProxiesApi(FleetView view) {
@@ -42,7 +41,18 @@ record ProxiesApi(FleetView view) {
   }
 
   JsonNode list(Query query) {
-    query.allow("verdict", "sync", "selector", "code", "resource", "q", "sort", "limit", "cursor");
+    query.allow(
+        "verdict",
+        "sync",
+        "selector",
+        "code",
+        "resource",
+        "q",
+        "sort",
+        "findings",
+        "limit",
+        "cursor");
+    int findings = query.most("findings");
     Set<Verdict> verdicts = query.anyOf("verdict", Verdict.class);
     Set<Sync> syncs = query.anyOf("sync", Sync.class);
     Selector selector = query.selector();
@@ -56,26 +66,28 @@ record ProxiesApi(FleetView view) {
             .filter(having(query))
             .filter(watched -> mentions(watched, search))
             .toList();
-    return Pages.of(query, matching, watched -> sortKey(watched, order), ProxyJson::proxy);
+    return Pages.of(
+        query,
+        matching,
+        watched -> sortKey(watched, order),
+        watched -> ProxyJson.proxy(watched, findings));
   }
 
   JsonNode one(Query query, String id) {
     query.allow("findings");
-    int most = query.one("findings", ProxiesApi::parseCount).orElse(Integer.MAX_VALUE);
-    ObjectNode json = ProxyJson.proxy(find(view, id));
-    cut(json, "findings", most);
-    return json;
+    return ProxyJson.proxy(find(view, id), query.most("findings"));
   }
 
   JsonNode findings(Query query, String id) {
     query.allow("code", "resource", "limit", "cursor");
     Predicate<Finding> wanted = wanted(query);
     Watched watched = find(view, id);
-    List<Finding> all = watched.assessment().findings();
-    JsonNode shaped = ProxyJson.proxy(watched).path("findings");
-    List<Integer> matching =
-        IntStream.range(0, all.size()).filter(i -> wanted.test(all.get(i))).boxed().toList();
-    return Pages.of(query, matching, i -> worstFirst(all.get(i)), i -> brief(shaped.path(i)));
+    List<Finding> matching = watched.assessment().findings().stream().filter(wanted).toList();
+    return Pages.of(
+        query,
+        matching,
+        ProxiesApi::worstFirst,
+        finding -> brief(ProxyJson.finding(finding, watched.id())));
   }
 
   private static JsonNode brief(JsonNode finding) {
@@ -92,13 +104,6 @@ record ProxiesApi(FleetView view) {
       list.remove(list.size() - 1);
     }
     return total;
-  }
-
-  private static int parseCount(String text) {
-    if (!text.matches("\\d{1,9}")) {
-      throw new IllegalArgumentException(text + " (expected: a number, 0 or more)");
-    }
-    return Integer.parseInt(text);
   }
 
   private static String worstFirst(Finding finding) {

@@ -108,6 +108,18 @@ final class Query {
     return parameters.containsKey(name);
   }
 
+  /** How many items of an inner list are wanted; without the parameter, all. */
+  int most(String name) {
+    return one(name, Query::parseCount).orElse(Integer.MAX_VALUE);
+  }
+
+  private static int parseCount(String text) {
+    if (!text.matches("\\d{1,9}")) {
+      throw new IllegalArgumentException(text + " (expected: a number, 0 or more)");
+    }
+    return Integer.parseInt(text);
+  }
+
   Selector selector() {
     return one("selector", Selector::parse).orElse(Selector.ALL);
   }

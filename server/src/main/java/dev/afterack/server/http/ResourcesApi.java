@@ -26,6 +26,8 @@ record ResourcesApi(FleetView view) {
   static void addTo(Api api, Backend backend) {
     ResourcesApi resources = new ResourcesApi(backend.view());
     RolloutApi rollouts = new RolloutApi(backend.view());
+    ResourceNamesApi names = new ResourceNamesApi(backend.view());
+    api.get("resources", (query, path) -> names.list(query));
     api.get(
         "rollouts/{type}/{name}",
         (query, path) -> rollouts.get(query, key(path.get(0), path.get(1))));
@@ -39,7 +41,8 @@ record ResourcesApi(FleetView view) {
   }
 
   JsonNode ofProxy(Query query, String id) {
-    query.allow("type", "state", "q", "limit", "cursor");
+    query.allow("type", "state", "q", "references", "limit", "cursor");
+    int references = query.most("references");
     Set<ResourceType> types = query.anyOf("type", ResourceType.class);
     Set<ResourceState> states = query.anyOf("state", ResourceState.class);
     Predicate<String> search = query.search();
@@ -53,7 +56,7 @@ record ResourcesApi(FleetView view) {
         matching,
         status ->
             Pages.rank(status.state()) + Pages.rank(status.key().type()) + status.key().name(),
-        ProxyJson::resource);
+        status -> ProxyJson.resource(status, references));
   }
 
   JsonNode onProxy(Query query, String id, String type, String name) {

@@ -17,6 +17,10 @@ public final class ProxyJson {
   private ProxyJson() {}
 
   public static ObjectNode proxy(Watched watched) {
+    return proxy(watched, Integer.MAX_VALUE);
+  }
+
+  public static ObjectNode proxy(Watched watched, int mostFindings) {
     Assessment assessment = watched.assessment();
     SourceStatus admin = watched.admin();
     EnvoyProcess process = assessment.process();
@@ -35,11 +39,19 @@ public final class ProxyJson {
         "resourceCounts",
         Json.counts(
             ResourceState.values(), assessment.resources().values(), ResourceStatus::state));
-    json.set("findings", Json.array(assessment.findings(), found -> finding(found, watched.id())));
+    json.set(
+        "findings",
+        Json.array(
+            assessment.findings().stream().limit(mostFindings).toList(),
+            found -> finding(found, watched.id())));
     return json;
   }
 
   public static ObjectNode resource(ResourceStatus status) {
+    return resource(status, Integer.MAX_VALUE);
+  }
+
+  public static ObjectNode resource(ResourceStatus status, int mostReferences) {
     ObjectNode json =
         key(status.key(), "")
             .put("state", status.state().word())
@@ -49,7 +61,10 @@ public final class ProxyJson {
             .put("intendedVersion", status.intendedVersion())
             .put("digest", status.digest())
             .put("since", Json.time(status.since()));
-    json.set("references", Json.array(status.references(), key -> key(key, "")));
+    json.set(
+        "references",
+        Json.array(
+            status.references().stream().limit(mostReferences).toList(), key -> key(key, "")));
     return json;
   }
 
@@ -60,7 +75,7 @@ public final class ProxyJson {
         .put("name", key.type() == ResourceType.PROXY ? proxyId : key.name());
   }
 
-  private static ObjectNode finding(Finding finding, String proxyId) {
+  public static ObjectNode finding(Finding finding, String proxyId) {
     ObjectNode json =
         Json.object().put("code", finding.code().word()).put("severity", finding.severity().word());
     json.set("resource", key(finding.resource(), proxyId));

@@ -45,6 +45,23 @@ class ApiTest {
         failing("shop-2"));
   }
 
+  @Test
+  void innerListsCanBeShortened() {
+    assertThat(get("proxies?verdict=failing").json().at("/items/0/findings")).isNotEmpty();
+    assertThat(get("proxies?verdict=failing&findings=0").json().at("/items/0/findings")).isEmpty();
+    JsonNode gate = service.get("/gates/traffic?failures=1").json();
+    assertThat(gate.get("failures")).hasSize(1);
+    assertThat(gate.get("total").asInt() - gate.get("passed").asInt()).isEqualTo(2);
+  }
+
+  @Test
+  void listsEachNameOnceWithItsWorstState() {
+    service.show(healthy("cart-3", resource("secret/tls", ResourceState.PENDING)));
+    assertThat(get("resources?type=secret&q=TLS").json().get("items").toString())
+        .isEqualTo(
+            "[{\"type\":\"secret\",\"name\":\"tls\",\"state\":\"failed\",\"proxyCount\":4}]");
+  }
+
   private Reply get(String path) {
     return service.get("/api/v1/" + path);
   }

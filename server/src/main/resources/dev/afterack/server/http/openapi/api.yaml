@@ -54,6 +54,7 @@ paths:
         - {name: resource, in: query, description: "Proxies that have or refer to this TYPE/NAME. Beside `code`, it is the finding's subject.", schema: {type: string}, example: cluster/shop}
         - {name: q, in: query, description: "Text in the id, address or labels, in any letter case.", schema: {type: string}, example: edge}
         - {name: sort, in: query, description: "By id, or worst first.", schema: {type: string, enum: [id, verdict], default: id}}
+        - {name: findings, in: query, description: "Gives only this many findings of each, the worst. Without it, all.", schema: {type: integer, minimum: 0}, example: 0}
         - *limit
         - *cursor
       responses:
@@ -78,9 +79,10 @@ paths:
       description: Sorted by state, worst first, then by type and name.
       parameters:
         - *id
-        - {name: type, in: query, description: Any of these types., explode: false, schema: {type: array, items: {$ref: "#/components/schemas/ResourceType"}}}
+        - &types {name: type, in: query, description: Any of these types., explode: false, schema: {type: array, items: {$ref: "#/components/schemas/ResourceType"}}}
         - &states {name: state, in: query, description: Lists only those in one of these states., explode: false, schema: {type: array, items: {$ref: "#/components/schemas/ResourceState"}}}
-        - {name: q, in: query, description: "Text in the name, in any letter case.", schema: {type: string}, example: shop}
+        - &named {name: q, in: query, description: "Text in the name, in any letter case.", schema: {type: string}, example: shop}
+        - {name: references, in: query, description: "Gives only this many references of each. Without it, all.", schema: {type: integer, minimum: 0}, example: 0}
         - *limit
         - *cursor
       responses:
@@ -99,6 +101,21 @@ paths:
       responses:
         "200": {description: The resource., content: {application/json: {schema: {$ref: "#/components/schemas/ResourceWithContents"}}}}
         "404": *notFound
+        <<: *refusals
+
+  /api/v1/resources:
+    get:
+      operationId: listFleetResources
+      summary: The names of the fleet's resources
+      description: Sorted by their worst state, then by type and name.
+      parameters:
+        - *types
+        - *named
+        - *selector
+        - *limit
+        - *cursor
+      responses:
+        "200": {description: One page., content: {application/json: {schema: {$ref: "#/components/schemas/ResourceNamePage"}}}}
         <<: *refusals
 
   /api/v1/resources/{type}/{name}:

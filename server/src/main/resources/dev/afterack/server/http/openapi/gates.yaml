@@ -17,6 +17,7 @@ paths:
       - &failFast {name: failFast, in: query, description: Also answers a held request as soon as its status is `fail`., schema: {type: boolean, default: false}}
       - &always200 {name: always200, in: query, description: "Answers 200 whatever the result, for tools that read the body.", schema: {type: boolean, default: false}}
       - &failStatus {name: failStatus, in: query, description: The HTTP status of an answer that does not pass., schema: {type: integer, enum: [412, 503], default: 503}}
+      - &failures {name: failures, in: query, description: "Lists only this many of the proxies that do not pass, the worst. Without it, all.", schema: {type: integer, minimum: 0}, example: 50}
     get: &get
       operationId: getTrafficGate
       responses:
@@ -58,6 +59,7 @@ paths:
       - *failFast
       - *always200
       - *failStatus
+      - *failures
     get: {<<: *get, operationId: getEffectiveGate}
     post: {<<: *post, operationId: postEffectiveGate}
 
@@ -79,6 +81,7 @@ paths:
       - *failFast
       - *always200
       - *failStatus
+      - *failures
     get: {<<: *get, operationId: getCertificateGate}
     post: {<<: *post, operationId: postCertificateGate}
 
@@ -99,6 +102,7 @@ paths:
       - *failFast
       - *always200
       - *failStatus
+      - *failures
     get: {<<: *get, operationId: getReadinessGate}
     post: {<<: *post, operationId: postReadinessGate}
 

@@ -213,6 +213,21 @@ components:
       properties:
         items: {description: The resources., type: array, items: {$ref: "#/components/schemas/Resource"}}
         <<: *page
+    ResourceNamePage:
+      description: A page of the fleet's resources.
+      type: object
+      properties:
+        items:
+          description: The resources.
+          type: array
+          items:
+            type: object
+            properties:
+              type: {description: Its type., $ref: "#/components/schemas/ResourceType"}
+              name: {description: Its name., type: string}
+              state: {description: The worst on any proxy., $ref: "#/components/schemas/ResourceState"}
+              proxyCount: {description: How many proxies have it or should., type: integer}
+        <<: *page
     HistoryPage:
       description: A page of history.
       type: object
