@@ -46,7 +46,7 @@ tests:
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="XdsError", alertstate="firing"})', eval_time: 9m, exp_samples: [{labels: "{}", value: 2}]}
 
-  - name: the warnings that notify
+  - name: the warnings that notify, and Afterack's own faults
     interval: 1m
     input_series:
       - {series: 'xds_findings{job="x", proxy="p1", code="control-plane-disconnected", severity="warning"}', values: 1x10}
@@ -57,6 +57,9 @@ tests:
       - {series: 'xds_proxies{job="x", proxy="p1", verdict="warning"}', values: 1x10}
       - {series: 'xds_proxies{job="x", proxy="p2", verdict="unknown"}', values: 1x10}
       - {series: 'afterack_store_healthy{job="x"}', values: 0x10}
+      - {series: 'afterack_receiver_failing{job="x", receiver="ops"}', values: 1x10}
+      - {series: 'afterack_receiver_failing{job="x", receiver="chat"}', values: 0x10}
+      - {series: 'afterack_config_last_reload_successful{job="x"}', values: 0x10}
       - {series: 'afterack_polls_total{job="x", source="csds", result="ok"}', values: 7x10}
       - {series: 'afterack_polls_total{job="x", source="csds", result="error"}', values: 0+4x10}
     alert_rule_test:
@@ -87,6 +90,8 @@ tests:
         exp_samples:
           - {labels: '{alertname="AfterackCsdsUnreadable"}', value: 1}
           - {labels: '{alertname="AfterackStoreFailing"}', value: 1}
+          - {labels: '{alertname="AfterackReceiverFailing"}', value: 1}
+          - {labels: '{alertname="AfterackReloadFailed"}', value: 1}
 
   - name: blind, with every proxy unknown or none found
     interval: 1m

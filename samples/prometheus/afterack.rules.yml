@@ -93,3 +93,19 @@ groups:
         annotations:
           summary: Afterack cannot write to its database
           description: History is not being kept. Afterack's log says why.
+
+      - alert: AfterackReceiverFailing
+        expr: max by (job, receiver) (afterack_receiver_failing) == 1
+        for: 5m
+        labels: {severity: error}
+        annotations:
+          summary: "Afterack's alerts do not reach {{ $labels.receiver }}"
+          description: They wait and are retried. `afterack alerts test` shows the receiver's answer.
+
+      - alert: AfterackReloadFailed
+        expr: min by (job) (afterack_config_last_reload_successful) == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Afterack refused its new config
+          description: It runs on the old one, and would not start again. `afterack config check` says why.

@@ -93,6 +93,7 @@ class PrometheusRulesTest {
 
       expect(prometheus, "XdsError", "cluster \"gone\" is missing on 2.");
       expect(prometheus, "XdsCertificateExpiring", "The first to expire is \"cert\"");
+      expect(prometheus, "AfterackReceiverFailing", "do not reach ops");
       Set<String> named =
           Pattern.compile("\\b(xds|afterack)_\\w+")
               .matcher(rules)
@@ -182,8 +183,9 @@ class PrometheusRulesTest {
         targets: targets.yaml
         store: {url: "jdbc:h2:mem:%s"}
         metrics: {proxyLabel: %s}
+        alerts: {for: 1s, receivers: [{name: ops, webhook: {url: "http://%s"}}]}
         """
-            .formatted(UUID.randomUUID(), proxyLabel);
+            .formatted(UUID.randomUUID(), proxyLabel, bed.freeAddress());
     return bed.own(
         AfterackServer.start("--config=" + bed.write(Path.of(proxyLabel + ".yaml"), config)));
   }
