@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that say where proxies are found. */
@@ -46,6 +47,8 @@ final class SourceOptions {
       description = "A YAML config file. Flags win over it.")
   @Nullable String config;
 
+  @Mixin final KubeOptions kube = new KubeOptions();
+
   Sources sources() {
     return new Sources(
         admin.stream()
@@ -53,7 +56,8 @@ final class SourceOptions {
             .toList(),
         readIfGiven("--targets", targets, Values::path),
         csds.stream().map(text -> read("--csds", text, Values::csdsAddress)).toList(),
-        probe);
+        probe,
+        kube.kubernetes());
   }
 
   @Nullable Path configFile() {
@@ -63,7 +67,7 @@ final class SourceOptions {
   static Sources requireAny(Sources sources) {
     if (sources.isEmpty()) {
       throw new BadInputException(
-          "no source is given (expected: --admin 127.0.0.1:9901, --targets FILE, --csds HOST:PORT,"
+          "no source is given (expected: --admin 127.0.0.1:9901, --targets FILE, --csds HOST:PORT, --kube PRESET,"
               + " or the same in the file given with --config)");
     }
     return sources;

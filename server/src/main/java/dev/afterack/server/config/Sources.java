@@ -11,14 +11,22 @@ import org.jspecify.annotations.Nullable;
  * @param probe whether their listeners may be connected to
  */
 public record Sources(
-    List<Target> admin, @Nullable Path targetsFile, List<String> csds, boolean probe) {
+    List<Target> admin,
+    @Nullable Path targetsFile,
+    List<String> csds,
+    boolean probe,
+    Kubernetes kubernetes) {
 
   public Sources(List<Target> admin, @Nullable Path targetsFile, List<String> csds) {
     this(admin, targetsFile, csds, false);
   }
 
+  public Sources(List<Target> admin, @Nullable Path targetsFile, List<String> csds, boolean probe) {
+    this(admin, targetsFile, csds, probe, Kubernetes.NONE);
+  }
+
   public boolean isEmpty() {
-    return admin.isEmpty() && targetsFile == null && csds.isEmpty();
+    return admin.isEmpty() && targetsFile == null && csds.isEmpty() && !kubernetes.isGiven();
   }
 
   /** Each kind of source that is named here replaces the same kind in the others. */
@@ -27,6 +35,7 @@ public record Sources(
         admin.isEmpty() ? others.admin : admin,
         targetsFile == null ? others.targetsFile : targetsFile,
         csds.isEmpty() ? others.csds : csds,
-        probe || others.probe);
+        probe || others.probe,
+        kubernetes.over(others.kubernetes));
   }
 }
