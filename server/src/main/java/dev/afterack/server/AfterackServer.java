@@ -91,10 +91,7 @@ public final class AfterackServer implements AutoCloseable {
     stops.push(() -> vertx.close().await());
     FleetView view = new FleetView();
     Metrics metrics = new Metrics(view::proxies, settings.metricsDetail());
-    metrics.gauge(
-        "afterack_store_healthy",
-        "1 while history is being written, else 0.",
-        () -> store.trouble() == null ? 1 : 0);
+
     Fleet fleet =
         Fleet.start(
             vertx, settings.sources(), settings.policy(), new Recorder(store, metrics), view);
@@ -103,6 +100,10 @@ public final class AfterackServer implements AutoCloseable {
     Alerting alerting = new Alerting(vertx, store.alerts(), view, settings.alerts());
     stops.push(alerting::close);
     metrics.watch(alerting);
+    metrics.gauge(
+        "afterack_store_healthy",
+        "1 while history and alerts are being written, else 0.",
+        () -> store.trouble() == null && alerting.storeError() == null ? 1 : 0);
     Reloader reloader = new Reloader(reread, settings, alerting, metrics);
     reloader.onReload(next -> fleet.reconfigure(next.sources(), next.policy().overrides()));
     Service service =
