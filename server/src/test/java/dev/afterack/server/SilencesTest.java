@@ -82,6 +82,8 @@ class SilencesTest {
 
   @Test
   void theCommandsSayWhatIsWrong() {
+    assertThat(service.ask("silence", "add", "--reason", "two", "words").text())
+        .contains("unexpected argument words", "quote a value");
     assertThat(service.ask("silence", "remove", "none"))
         .satisfies(
             out -> assertThat(out.text().strip()).endsWith("No silence has the id none."),

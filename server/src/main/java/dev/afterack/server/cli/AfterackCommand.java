@@ -88,7 +88,11 @@ public final class AfterackCommand {
       return "unknown option " + flag + " " + Spelling.expected(flag, flags);
     }
     return command.getSubcommands().isEmpty()
-        ? "unexpected argument " + argument + " (expected: an option such as --admin before it)"
+        ? "unexpected argument "
+            + argument
+            + (command.getCommandSpec().findOption("--admin") != null
+                ? " (expected: an option such as --admin before it)"
+                : " (expected: only what --help lists; quote a value that has spaces or a *)")
         : "unknown command "
             + argument
             + " "
