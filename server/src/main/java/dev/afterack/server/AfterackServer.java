@@ -109,7 +109,8 @@ public final class AfterackServer implements AutoCloseable {
     Service service =
         new Service(
             view, settings.policy().interval(), Version.current(), fleet, store, metrics, reloader);
-    HttpFront front = HttpFront.listen(vertx, settings.listen(), settings.auth(), service);
+    HttpFront front =
+        HttpFront.listen(vertx, settings.listen(), settings.tls(), settings.auth(), service);
     stops.push(front::close);
     reloader.onReload(next -> front.admit(next.auth()));
     stops.push(reloader::close);
@@ -118,7 +119,8 @@ public final class AfterackServer implements AutoCloseable {
     ListenAddress bound = settings.listen().withPort(front.port());
     String authority =
         bound.ip().isAnyLocalAddress() ? "127.0.0.1:" + bound.port() : bound.toString();
-    return new AfterackServer(stops, URI.create("http://" + authority + "/"), reloader);
+    String scheme = settings.tls() == null ? "http://" : "https://";
+    return new AfterackServer(stops, URI.create(scheme + authority + "/"), reloader);
   }
 
   private static void stopAll(Deque<Runnable> stops) {

@@ -25,6 +25,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** Talks to a running {@code afterack serve}. Redirects are not followed. */
@@ -33,12 +34,13 @@ final class ServerClient {
   private static final ObjectMapper MAPPER = new ObjectMapper();
   private static final int MAX_DETAIL = 1_000;
 
-  private final HttpClient client =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final HttpClient client;
   private final URI base;
   private final @Nullable String token;
 
-  ServerClient(URI base, @Nullable String token) {
+  ServerClient(URI base, @Nullable String token, @Nullable SSLContext trust) {
+    HttpClient.Builder builder = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
+    this.client = (trust == null ? builder : builder.sslContext(trust)).build();
     this.base = base;
     this.token = token;
   }
@@ -173,7 +175,7 @@ final class ServerClient {
             base
                 + ": "
                 + cause.getMessage()
-                + " (expected: a certificate for that name that Java trusts)");
+                + " (expected: a certificate for that name that Java or --ca-file trusts)");
       } else if (cause instanceof UnresolvedAddressException) {
         why = "its name does not resolve";
       } else if (cause.getMessage() != null) {

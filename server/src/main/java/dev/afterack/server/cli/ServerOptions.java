@@ -1,16 +1,21 @@
 package dev.afterack.server.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.afterack.collector.credentials.Tls;
+import dev.afterack.collector.credentials.TlsSettings;
 import dev.afterack.collector.targets.TextFiles;
 import dev.afterack.model.Word;
 import dev.afterack.server.Terminal;
+import dev.afterack.server.config.BadInputException;
 import dev.afterack.server.config.Values;
 import dev.afterack.server.json.Json;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.net.URI;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -18,6 +23,9 @@ import picocli.CommandLine.Option;
 /** The flags of a command that asks a running server. */
 final class ServerOptions {
   static final String DEFAULT_SERVER = "http://127.0.0.1:9480";
+  static final String CA_HELP =
+      "The PEM certificates to trust for an https server (default: AFTERACK_CA_FILE, or Java's).";
+  private static final String CA_VARIABLE = "AFTERACK_CA_FILE";
   private static final String URL_VARIABLE = "AFTERACK_URL";
   private static final String TOKEN_VARIABLE = "AFTERACK_TOKEN";
 
@@ -47,6 +55,9 @@ final class ServerOptions {
       description = "Holds the server's token (default: the value of AFTERACK_TOKEN).")
   @Nullable String tokenFile;
 
+  @Option(names = "--ca-file", paramLabel = "FILE", description = CA_HELP)
+  @Nullable String caFile;
+
   @Option(names = "--format", paramLabel = "text|json", description = "Default: text.")
   String format = "text";
 
@@ -58,7 +69,7 @@ final class ServerOptions {
             == Format.JSON;
     JsonNode answer;
     try {
-      answer = question.ask(connect(server, tokenFile));
+      answer = question.ask(connect(server, tokenFile, caFile));
     } catch (IOException e) {
       throw new NoAnswer(e);
     }
@@ -72,13 +83,32 @@ final class ServerOptions {
   }
 
   /** What a flag does not give comes from the environment. */
-  static ServerClient connect(@Nullable String server, @Nullable String tokenFile) {
+  static ServerClient connect(
+      @Nullable String server, @Nullable String tokenFile, @Nullable String caFile) {
     String address =
         server != null ? server : System.getenv().getOrDefault(URL_VARIABLE, DEFAULT_SERVER);
-    return new ServerClient(
+    URI base =
         SourceOptions.read(
-            server != null ? "--server" : URL_VARIABLE, address, ServerClient::parseAddress),
-        token(tokenFile));
+            server != null ? "--server" : URL_VARIABLE, address, ServerClient::parseAddress);
+    boolean https = base.getScheme().equalsIgnoreCase("https");
+    if (caFile != null && !https) {
+      throw new BadInputException("--ca-file: given for " + base + " (expected: an https server)");
+    }
+    return new ServerClient(base, token(tokenFile), https ? trust(caFile) : null);
+  }
+
+  private static @Nullable SSLContext trust(@Nullable String caFile) {
+    String file = caFile != null ? caFile : System.getenv().getOrDefault(CA_VARIABLE, "");
+    if (caFile == null && file.isBlank()) {
+      return null;
+    }
+    return SourceOptions.read(
+        caFile != null ? "--ca-file" : CA_VARIABLE,
+        file,
+        path ->
+            Tls.load(new TlsSettings(Values.path(path), null, null, null, false))
+                .current()
+                .context());
   }
 
   private static @Nullable String token(@Nullable String tokenFile) {

@@ -66,6 +66,9 @@ final class WaitCommand implements Callable<Integer> {
       description = "Holds the server's token (default: the value of AFTERACK_TOKEN).")
   @Nullable String tokenFile;
 
+  @Option(names = "--ca-file", paramLabel = "FILE", description = ServerOptions.CA_HELP)
+  @Nullable String caFile;
+
   @Mixin final SourceOptions sourceOptions = new SourceOptions();
 
   @Option(names = "--interval", paramLabel = "TIME", description = "With sources: as for serve.")
@@ -150,13 +153,13 @@ final class WaitCommand implements Callable<Integer> {
     String polling =
         POLLING_FLAGS.stream().filter(given::hasMatchedOption).findFirst().orElse(null);
     if (polling == null) {
-      return new ServerGates(ServerOptions.connect(server, tokenFile));
+      return new ServerGates(ServerOptions.connect(server, tokenFile, caFile));
     }
-    if (server != null || tokenFile != null) {
+    if (server != null || tokenFile != null || caFile != null) {
       throw new BadInputException(
           polling
               + ": given beside "
-              + (server != null ? "--server" : "--token-file")
+              + (server != null ? "--server" : tokenFile != null ? "--token-file" : "--ca-file")
               + " (expected: a server, which has its own sources and settings, or sources; not both)");
     }
     Flags flags =

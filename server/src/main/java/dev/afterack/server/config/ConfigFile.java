@@ -1,5 +1,6 @@
 package dev.afterack.server.config;
 
+import dev.afterack.collector.credentials.Tls;
 import dev.afterack.collector.targets.AdminAddress;
 import dev.afterack.collector.targets.Target;
 import dev.afterack.model.SeverityOverride;
@@ -18,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class ConfigFile {
   private static final String DURATION = "a duration such as 500ms, 15s or 2m";
   private static final String ADMIN_ADDRESS = "HOST:PORT, an http(s) URL or unix:PATH";
-  private static final String AUTH = "none, or {tokenFile: FILE}";
 
   private final ConfigNode root;
 
@@ -47,6 +47,8 @@ final class ConfigFile {
             "metrics",
             "store",
             "auth",
+            "allowedHosts",
+            "tls",
             "alerts",
             "reload"));
   }
@@ -122,24 +124,11 @@ final class ConfigFile {
   }
 
   Auth auth() {
-    ConfigNode auth = root.get("auth").secret();
-    // A key without a value is refused below: its token may have been lost in an edit.
-    if (!root.entries().containsKey("auth")) {
-      return Auth.UNSET;
-    }
-    if (!auth.isMapping()) {
-      if (!auth.required(AUTH, String::strip).equalsIgnoreCase("none")) {
-        throw auth.wrong(AUTH);
-      }
-      return Auth.NONE;
-    }
-    String token =
-        Secrets.text(auth.withKeys("tokenFile", "token"), "token")
-            .orElseThrow(() -> auth.error("no token (expected: " + AUTH + ")"));
-    if (!token.matches("[ -~]+")) {
-      throw auth.error("the token cannot be sent in a header (expected: one line of ASCII)");
-    }
-    return Auth.bearer(token);
+    return AuthSection.read(root);
+  }
+
+  @Nullable Tls tls() {
+    return root.entries().containsKey("tls") ? CredentialsSection.serverTls(root.get("tls")) : null;
   }
 
   private static Target target(ConfigNode item) {

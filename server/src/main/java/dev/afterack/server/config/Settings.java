@@ -1,5 +1,6 @@
 package dev.afterack.server.config;
 
+import dev.afterack.collector.credentials.Tls;
 import dev.afterack.model.Policy;
 import dev.afterack.server.history.StoreSettings;
 import dev.afterack.server.metrics.Detail;
@@ -19,6 +20,7 @@ public record Settings(
     Sources sources,
     Policy policy,
     ListenAddress listen,
+    @Nullable Tls tls,
     Auth auth,
     StoreSettings store,
     Detail metricsDetail,
@@ -55,6 +57,7 @@ public record Settings(
         sources,
         policy,
         listen,
+        file.tls(),
         auth,
         store,
         file.metricsDetail(),
@@ -72,6 +75,7 @@ public record Settings(
     requireAuthOffLoopback(auth, running.listen);
     Map<String, Function<Settings, @Nullable Object>> fixed = new TreeMap<>();
     fixed.put("listen", Settings::listen);
+    fixed.put("tls", Settings::tls);
     fixed.put("interval", settings -> settings.policy.interval());
     fixed.put("grace", settings -> settings.policy.grace());
     fixed.put("targets", settings -> settings.sources.targetsFile());

@@ -1,87 +1,189 @@
 package dev.afterack.server.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
 import dev.afterack.server.config.Auth;
+import dev.afterack.server.config.TrustedProxy;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.net.HostAndPort;
 import io.vertx.ext.web.RoutingContext;
-import java.util.Locale;
-import java.util.regex.Pattern;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Decides who is answered. */
 final class Access {
   private static final String BEARER = "Bearer ";
-
-  /** Names that no stranger's DNS record can point at this machine. */
-  private static final Pattern LOCAL_NAME =
-      Pattern.compile("(.*\\.)?localhost\\.?|\\d{1,3}(\\.\\d{1,3}){3}|\\[[0-9a-f:.]+]");
+  private static final String CALLER = "afterack.caller";
+  private static final String READINESS = "readiness";
+  private static final int MAX_USER_LENGTH = 256;
 
   private final String listenHost;
+  private final Runnable onChange;
   private volatile Auth auth;
 
-  Access(Auth auth, String listenHost) {
+  /** {@code onChange} runs when someone who was let in may no longer be. */
+  Access(Auth auth, String listenHost, Runnable onChange) {
     this.auth = auth;
     this.listenHost = listenHost;
+    this.onChange = onChange;
+    followTokens(auth);
   }
 
-  /** Returns whether this is a change. */
-  boolean replace(Auth next) {
+  void replace(Auth next) {
     boolean changed = !auth.isSameAs(next);
     auth = next;
-    return changed;
-  }
-
-  /**
-   * Refuses a write that a page of another origin had a browser send. A browser sets one of these
-   * headers itself; a program sets neither.
-   */
-  static void requireSameOrigin(HttpServerRequest request) {
-    String site = request.getHeader("Sec-Fetch-Site");
-    String origin = request.getHeader("Origin");
-    if (site != null) {
-      if (!site.equals("same-origin") && !site.equals("none")) {
-        throw new HttpProblem(403, "Sec-Fetch-Site: " + site + " (expected: same-origin)");
-      }
-    } else if (origin != null) {
-      String from = origin.replaceFirst("^https?://", "");
-      // A page cannot set the second, which a reverse proxy that rewrites the first does.
-      if (!from.equalsIgnoreCase(request.getHeader("Host"))
-          && !from.equalsIgnoreCase(request.getHeader("X-Forwarded-Host"))) {
-        throw new HttpProblem(
-            403, "Origin: " + origin + " (expected: the one in Host or X-Forwarded-Host)");
-      }
+    followTokens(next);
+    if (changed) {
+      onChange.run();
     }
   }
 
-  static HttpProblem tokenRequired() {
-    return new HttpProblem(401, "Send the token as `Authorization: Bearer TOKEN`.");
+  @SuppressWarnings("ReferenceEquality") // The files of replaced settings are read a little longer.
+  private void followTokens(Auth owner) {
+    Runnable rotated =
+        () -> {
+          if (auth == owner) {
+            onChange.run();
+          }
+        };
+    owner.tokens().forEach(token -> token.secret().onChange(rotated));
   }
 
+  /** While nothing is configured, even what is open answers only to local names. */
+  void guardDefault(RoutingContext context) {
+    Auth now = auth;
+    if (now.isUnset()) {
+      BrowserGuards.requireOwnName(context.request(), now, listenHost);
+    }
+    context.next();
+  }
+
+  void requireCaller(RoutingContext context) {
+    context.put(CALLER, identify(context.request()).orElseThrow(this::unauthorized));
+    context.next();
+  }
+
+  /** For a route behind {@link #requireCaller}. */
+  static Caller callerOf(RoutingContext context) {
+    return Objects.requireNonNull(context.get(CALLER));
+  }
+
+  /** For a route that never refuses anyone, and says more to some. */
   boolean trusts(HttpServerRequest request) {
-    String header = request.getHeader("Authorization");
-    boolean bearer = header != null && header.regionMatches(true, 0, BEARER, 0, BEARER.length());
-    return auth.admits(bearer ? header.substring(BEARER.length()).strip() : null);
-  }
-
-  void requireToken(RoutingContext context) {
-    if (!trusts(context.request())) {
-      throw tokenRequired();
+    try {
+      return identify(request).isPresent();
+    } catch (HttpProblem refused) {
+      return false;
     }
-    context.next();
   }
 
-  /** Without this, any web page could read the fleet by rebinding its own name to loopback. */
-  void requireLocalName(RoutingContext context) {
-    HostAndPort authority = context.request().authority();
-    if (auth.isUnset() && authority != null) {
-      String host = authority.host().toLowerCase(Locale.ROOT);
-      if (!host.equalsIgnoreCase(listenHost) && !LOCAL_NAME.matcher(host).matches()) {
+  /** Returns whether the caller gets details, and throws if it gets no answer at all. */
+  boolean admitToGate(HttpServerRequest request, String gate) {
+    if (gate.equals(READINESS)) {
+      return trusts(request);
+    }
+    if (identify(request).isPresent()) {
+      return true;
+    }
+    Auth now = auth;
+    if (!now.openGates().gates().contains(gate)) {
+      throw unauthorized();
+    }
+    guard(request, now);
+    return false;
+  }
+
+  /** Refuses a stranger's parameters by name, so that the refusal tells nothing of the fleet. */
+  void checkStrangers(String gate, Query parameters) {
+    Auth.OpenGates open = auth.openGates();
+    for (String name : Auth.OpenGates.GUARDED) {
+      boolean opened = open.gates().contains(gate) && open.parameters().contains(name);
+      if (parameters.has(name) && !opened) {
         throw new HttpProblem(
-            403,
-            "Host: "
-                + host
-                + " (expected: localhost or an IP address; set `auth` to allow others)");
+            401,
+            name
+                + ": given without a token (expected: a token, or the gate in `auth.openGates` and"
+                + " the parameter in `auth.openParameters`)");
       }
     }
-    context.next();
+  }
+
+  void session(RoutingContext context) {
+    new Query(context.request().query()).allow();
+    TrustedProxy proxy = auth.proxy();
+    Replies.json(
+        context.response(),
+        200,
+        callerOf(context).toJson(proxy == null ? null : proxy.signOutUrl()));
+  }
+
+  /** Empty for a stranger. */
+  private Optional<Caller> identify(HttpServerRequest request) {
+    Auth now = auth;
+    Optional<Caller> byToken = byToken(request, now);
+    if (byToken.isPresent()) {
+      return byToken;
+    }
+    // A browser has these rights whichever page sends it, which is not so for a token.
+    Optional<Caller> ambient =
+        now.mode() == Auth.Mode.REQUIRED
+            ? byProxy(request, now.proxy())
+            : Optional.of(new Caller(Caller.Via.OPEN, null, Auth.Role.ADMIN));
+    if (ambient.isPresent()) {
+      guard(request, now);
+    }
+    return ambient;
+  }
+
+  private void guard(HttpServerRequest request, Auth now) {
+    BrowserGuards.requireOwnName(request, now, listenHost);
+    BrowserGuards.requireSameOriginOrLink(request);
+  }
+
+  private static Optional<Caller> byToken(HttpServerRequest request, Auth now) {
+    String header = request.getHeader("Authorization");
+    if (header == null || !header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
+      return Optional.empty();
+    }
+    return now.token(header.substring(BEARER.length()).strip())
+        .map(token -> new Caller(Caller.Via.TOKEN, token.name(), token.role()));
+  }
+
+  private static Optional<Caller> byProxy(HttpServerRequest request, @Nullable TrustedProxy proxy) {
+    if (proxy == null || !proxy.isAt(request.connection().remoteAddress().hostAddress())) {
+      return Optional.empty();
+    }
+    // Two values mean that the proxy added its own to the client's.
+    List<String> users = texts(request, proxy.userHeader());
+    if (users.size() != 1 || users.get(0).isEmpty() || users.get(0).length() > MAX_USER_LENGTH) {
+      return Optional.empty();
+    }
+    String groupsHeader = proxy.groupsHeader();
+    List<String> groups =
+        groupsHeader == null
+            ? List.of()
+            : Splitter.on(',')
+                .trimResults()
+                .splitToList(String.join(",", texts(request, groupsHeader)));
+    return Optional.of(
+        new Caller(Caller.Via.PROXY, users.get(0), proxy.roleOf(users.get(0), groups)));
+  }
+
+  /** Proxies send UTF-8, which Netty reads as Latin-1. */
+  private static List<String> texts(HttpServerRequest request, String header) {
+    return request.headers().getAll(header).stream()
+        .map(value -> new String(value.getBytes(StandardCharsets.ISO_8859_1), UTF_8).strip())
+        .toList();
+  }
+
+  private HttpProblem unauthorized() {
+    return new HttpProblem(
+        401,
+        auth.proxy() == null
+            ? "Send the token as `Authorization: Bearer TOKEN`."
+            : "Come through the sign-in proxy, or send a token as `Authorization: Bearer TOKEN`.");
   }
 }

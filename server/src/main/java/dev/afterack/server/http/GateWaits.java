@@ -5,6 +5,7 @@ import dev.afterack.model.gates.GateStatus;
 import dev.afterack.server.fleet.FleetView;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -19,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 /** Holds the requests that wait for a gate to pass. One thread serves them all. */
 final class GateWaits implements AutoCloseable {
   static final int MAX_WAITING = 256;
+
+  /** So that callers without a token cannot take every place. */
+  static final int MAX_STRANGERS = 32;
+
   private static final long ROUND_MILLIS = 100;
 
   /** Time alone can change an answer, and a caller who still waits deserves another poll. */
@@ -41,6 +46,7 @@ final class GateWaits implements AutoCloseable {
   private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
   private final ScheduledThreadPoolExecutor thread =
       new ScheduledThreadPoolExecutor(1, GateWaits::newThread);
+  private final List<CompletableFuture<GateAnswer>> strangers = new ArrayList<>();
   private @Nullable ScheduledFuture<?> rounds;
 
   GateWaits(Backend backend) {
@@ -65,6 +71,17 @@ final class GateWaits implements AutoCloseable {
       rounds = thread.scheduleWithFixedDelay(this::round, 0, ROUND_MILLIS, TimeUnit.MILLISECONDS);
     }
     return waiter.answer;
+  }
+
+  synchronized CompletableFuture<GateAnswer> holdForStranger(GateRequest request) {
+    strangers.removeIf(CompletableFuture::isDone);
+    if (strangers.size() >= MAX_STRANGERS) {
+      throw new HttpProblem(
+          429, MAX_STRANGERS + " requests without a token are waiting already. Try again.");
+    }
+    CompletableFuture<GateAnswer> held = hold(request);
+    strangers.add(held);
+    return held;
   }
 
   private void round() {

@@ -17,12 +17,16 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 
 /** {@code /gates/...}. */
-record GatesApi(FleetView view, GateWaits waits, WorkerExecutor workers) {
-  /** With {@code trusted} false, the caller learns only whether the gate passes. */
-  void answer(RoutingContext context, String name, boolean trusted) {
+record GatesApi(FleetView view, Access access, GateWaits waits, WorkerExecutor workers) {
+  /** A stranger learns only whether the gate passes. */
+  void answer(RoutingContext context, String name) {
+    boolean trusted = access.admitToGate(context.request(), name);
     GateBody body = bodyOf(context);
-    GateRequest request =
-        GateRequest.parse(name, new Query(context.request().query()).with(body.parameters()));
+    Query parameters = new Query(context.request().query()).with(body.parameters());
+    if (!trusted) {
+      access.checkStrangers(name, parameters);
+    }
+    GateRequest request = GateRequest.parse(name, parameters);
     if (body.fromFlagger() && request.gate().always200()) {
       throw HttpProblem.badRequest(
           "always200: Flagger takes every 200 for a pass (expected: no such parameter)");
@@ -31,15 +35,14 @@ record GatesApi(FleetView view, GateWaits waits, WorkerExecutor workers) {
     Future<GateAnswer> answer;
     if (request.gate().maxWait().isZero()) {
       answer = workers.executeBlocking(() -> request.decide(view, Instant.now(), arrivedAt), false);
-    } else if (trusted) {
-      CompletableFuture<GateAnswer> held = waits.hold(request);
+    } else {
+      CompletableFuture<GateAnswer> held =
+          trusted ? waits.hold(request) : waits.holdForStranger(request);
       context.addEndHandler(endedOrClosed -> held.cancel(false));
       if (context.response().closed()) {
         held.cancel(false);
       }
       answer = Future.fromCompletionStage(held, context.vertx().getOrCreateContext());
-    } else {
-      throw Access.tokenRequired();
     }
     answer
         .onSuccess(

@@ -1,5 +1,6 @@
 package dev.afterack.server.http;
 
+import dev.afterack.collector.credentials.Tls;
 import dev.afterack.server.config.Auth;
 import dev.afterack.server.config.BadInputException;
 import dev.afterack.server.config.ListenAddress;
@@ -9,13 +10,20 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.KeyCertOptions;
+import io.vertx.core.net.ServerSSLOptions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The listening socket. */
 public final class HttpFront implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(HttpFront.class);
   private static final int MAX_LINE_BYTES = 16 * 1024;
   private static final int MAX_HEADER_BYTES = 32 * 1024;
   private static final Duration IDLE_TIMEOUT = GateRequest.MAX_WAIT.plusMinutes(1);
@@ -41,14 +49,25 @@ public final class HttpFront implements AutoCloseable {
    * @throws BadInputException if the address cannot be bound
    */
   public static HttpFront listen(Vertx vertx, ListenAddress address, Auth auth, Backend backend) {
-    return listen(vertx, address, auth, backend, EventsApi.HEARTBEAT);
+    return listen(vertx, address, null, auth, backend);
+  }
+
+  /** The same, over TLS unless that is null. */
+  public static HttpFront listen(
+      Vertx vertx, ListenAddress address, @Nullable Tls tls, Auth auth, Backend backend) {
+    return listen(vertx, address, tls, auth, backend, EventsApi.HEARTBEAT);
   }
 
   static HttpFront listen(
-      Vertx vertx, ListenAddress address, Auth auth, Backend backend, Duration heartbeat) {
+      Vertx vertx,
+      ListenAddress address,
+      @Nullable Tls tls,
+      Auth auth,
+      Backend backend,
+      Duration heartbeat) {
     GateWaits waits = new GateWaits(backend);
     EventsApi events = new EventsApi(backend.log(), heartbeat);
-    Access access = new Access(auth, address.host());
+    Access access = new Access(auth, address.host(), events::endStreams);
     Routes routes = Routes.create(vertx, backend, access, waits, events);
     HttpServerOptions options =
         new HttpServerOptions()
@@ -58,6 +77,9 @@ public final class HttpFront implements AutoCloseable {
             .setMaxInitialLineLength(MAX_LINE_BYTES)
             .setMaxHeaderSize(MAX_HEADER_BYTES)
             .setIdleTimeout((int) IDLE_TIMEOUT.toSeconds());
+    if (tls != null) {
+      options.setSsl(true).setKeyCertOptions(keysOf(tls));
+    }
     HttpServer server =
         vertx
             .createHttpServer(options)
@@ -79,7 +101,22 @@ public final class HttpFront implements AutoCloseable {
               + (e.getCause() == null ? e : e.getCause()).getMessage()
               + " (expected: a free port on this machine; choose one with --listen)");
     }
+    if (tls != null) {
+      ServerSSLOptions template = options.getSslOptions();
+      Runnable renew =
+          () ->
+              server
+                  .updateSSLOptions(template.copy().setKeyCertOptions(keysOf(tls)), true)
+                  .onFailure(e -> log.warn("The new certificate is not served", e));
+      tls.onChange(renew);
+      // It may have rotated while the port was being bound.
+      renew.run();
+    }
     return new HttpFront(server, routes, access, waits, events);
+  }
+
+  private static KeyCertOptions keysOf(Tls tls) {
+    return KeyCertOptions.wrap(Objects.requireNonNull(tls.current().keys()));
   }
 
   List<String> routes() {
@@ -88,9 +125,7 @@ public final class HttpFront implements AutoCloseable {
 
   /** On a change, event streams are ended, so that none outlives the token that opened it. */
   public void admit(Auth auth) {
-    if (access.replace(auth)) {
-      events.endStreams();
-    }
+    access.replace(auth);
   }
 
   public int port() {

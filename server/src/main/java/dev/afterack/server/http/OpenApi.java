@@ -21,7 +21,7 @@ import org.yaml.snakeyaml.constructor.SafeConstructor;
 /** {@code /api/v1/openapi.json}, put together from the YAML files beside this class. */
 final class OpenApi {
   private static final List<String> FILES =
-      List.of("api", "gates", "schemas", "chain", "inventory", "timeline", "alerts");
+      List.of("api", "gates", "schemas", "chain", "inventory", "timeline", "alerts", "session");
 
   private final String version;
   private @Nullable JsonNode document;

@@ -42,21 +42,21 @@ final class Routes implements Api {
     Routes routes = new Routes(vertx, backend);
     // Neither a long list nor a slow database may hold up a readiness probe.
     WorkerExecutor gateWorkers = vertx.createSharedWorkerExecutor("afterack-gate", 2);
-    GatesApi gates = new GatesApi(backend.view(), waits, gateWorkers);
+    GatesApi gates = new GatesApi(backend.view(), access, waits, gateWorkers);
 
     routes.always(Routes::addHeaders);
-    routes.always(access::requireLocalName);
+    routes.always(access::guardDefault);
     routes.always(Methods::admit);
     routes.on("/-/healthy", (context, path) -> routes.healthy(context));
-    routes.on("/-/ready", (context, path) -> routes.ready(context));
     routes.on(
-        "/gates/readiness",
-        (context, path) -> gates.answer(context, "readiness", access.trusts(context.request())));
+        "/-/ready", (context, path) -> routes.ready(context, access.trusts(context.request())));
+    routes.on("/gates/readiness", (context, path) -> gates.answer(context, "readiness"));
+    routes.on("/gates/{gate}", (context, path) -> gates.answer(context, path.get(0)));
     Dashboard dashboard = new Dashboard(routes.workers);
     routes.on("/", Pattern.compile(Dashboard.PATHS), (context, path) -> dashboard.serve(context));
 
-    routes.always(access::requireToken);
-    routes.on("/gates/{gate}", (context, path) -> gates.answer(context, path.get(0), true));
+    routes.always(access::requireCaller);
+    routes.on("/api/v1/session", (context, path) -> access.session(context));
     routes.on(
         "/metrics",
         (context, path) -> reply(context, routes.workers, Metrics.CONTENT_TYPE, backend::metrics));
@@ -145,8 +145,9 @@ final class Routes implements Api {
   }
 
   /** Gates work without the store, so its trouble must not take this service out of rotation. */
-  private void ready(RoutingContext context) {
-    String history = backend.storeTrouble() == null ? "" : " History is not being written.";
+  private void ready(RoutingContext context, boolean trusted) {
+    String history =
+        !trusted || backend.storeTrouble() == null ? "" : " History is not being written.";
     Replies.text(context.response(), 200, TEXT, "Afterack is ready." + history + "\n");
   }
 
@@ -155,6 +156,7 @@ final class Routes implements Api {
         .response()
         .putHeader("Content-Security-Policy", CONTENT_POLICY)
         .putHeader("X-Content-Type-Options", "nosniff")
+        .putHeader("Cross-Origin-Resource-Policy", "same-origin")
         .putHeader("Referrer-Policy", "no-referrer");
     context.next();
   }

@@ -43,7 +43,7 @@ final class SilenceBody {
 
   private SilenceBody() {}
 
-  static Silence parse(byte[] body, Instant now) {
+  static Silence parse(byte[] body, Caller caller, Instant now) {
     JsonNode json;
     try {
       json = MAPPER.readTree(body);
@@ -61,7 +61,7 @@ final class SilenceBody {
         UUID.randomUUID().toString(),
         match,
         reason,
-        field(json, "createdBy", String::strip).orElse(""),
+        caller.author(field(json, "createdBy", String::strip).orElse("")),
         start,
         end(json, start, now));
   }

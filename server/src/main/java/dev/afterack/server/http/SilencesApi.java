@@ -43,10 +43,10 @@ record SilencesApi(Supplier<AlertDesk> desk) {
         query, matching, silence -> sortKey(silence, now), silence -> json(silence, now, alerts));
   }
 
-  JsonNode add(Query query, byte[] body) {
+  JsonNode add(Query query, byte[] body, Caller caller) {
     query.allow();
     Instant now = now();
-    Silence silence = SilenceBody.parse(body, now);
+    Silence silence = SilenceBody.parse(body, caller, now);
     if (!desk.get().addSilence(silence, now)) {
       throw new HttpProblem(
           409,

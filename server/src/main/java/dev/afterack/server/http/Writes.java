@@ -2,6 +2,7 @@ package dev.afterack.server.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.afterack.server.config.Auth;
 import dev.afterack.server.config.ReloadStatus;
 import dev.afterack.server.history.StoreException;
 import dev.afterack.server.json.Json;
@@ -11,7 +12,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.RoutingContext;
 import java.util.concurrent.Callable;
 
-/** The routes that change something: silences and the reload. Each is behind the token. */
+/** The routes that change something: silences and the reload. Each needs its role. */
 final class Writes {
   private final Backend backend;
   private final SilencesApi silences;
@@ -30,19 +31,23 @@ final class Writes {
       answer(context, 200, () -> silences.list(query));
       return;
     }
-    Access.requireSameOrigin(context.request());
+    BrowserGuards.requireSameOrigin(context.request());
+    Caller caller = Access.callerOf(context);
+    caller.require(Auth.Role.SILENCE);
     byte[] body = Methods.jsonBody(context);
-    answer(context, 201, () -> silences.add(query, body));
+    answer(context, 201, () -> silences.add(query, body, caller));
   }
 
   void endSilence(RoutingContext context, String id) {
-    Access.requireSameOrigin(context.request());
+    Access.callerOf(context).require(Auth.Role.SILENCE);
+    BrowserGuards.requireSameOrigin(context.request());
     Query query = new Query(context.request().query());
     answer(context, 200, () -> silences.end(query, id));
   }
 
   void reload(RoutingContext context) {
-    Access.requireSameOrigin(context.request());
+    Access.callerOf(context).require(Auth.Role.ADMIN);
+    BrowserGuards.requireSameOrigin(context.request());
     Operations operations = backend.operations();
     if (!operations.reloadsOverHttp()) {
       throw new HttpProblem(

@@ -76,9 +76,9 @@ class SettingsTest {
     assertThat(settings.store().retention()).isEqualTo(Duration.ofDays(30));
     assertThat(settings.metricsDetail()).isEqualTo(Detail.FLEET);
     assertThat(settings.store().password()).isEqualTo("hunter2: {#x");
-    assertThat(settings.auth().admits("open-sesame")).isTrue();
-    assertThat(settings.auth().admits("open")).isFalse();
-    assertThat(settings.auth().admits(null)).isFalse();
+    assertThat(settings.auth().token("open-sesame")).isPresent();
+    assertThat(settings.auth().token("open")).isEmpty();
+    assertThat(settings.auth().token("")).isEmpty();
     assertThat(settings.toString()).doesNotContain("hunter2", "sesame");
   }
 
@@ -136,7 +136,7 @@ class SettingsTest {
   void offLoopbackAuthMustBeChosen() throws IOException {
     assertThatThrownBy(() -> read("listen: ':9480'"))
         .hasMessageContainingAll("0.0.0.0:9480", "auth: {tokenFile: FILE}", "auth: none");
-    assertThat(read("listen: ':9480'\nauth: none").auth().admits(null)).isTrue();
+    assertThat(read("listen: ':9480'\nauth: none").auth()).isEqualTo(Auth.NONE);
   }
 
   static Stream<Arguments> mistakes() {

@@ -57,6 +57,11 @@ class AccessTest {
       }
       for (String host : List.of("example.test", "localhost.example.test", "127.0.0.1.test")) {
         assertThat(unset.get("/metrics", "Host: " + host).status()).as(host).isEqualTo(403);
+        assertThat(none.get("/metrics", "Host: " + host).status()).as(host).isEqualTo(403);
+        assertThat(none.get("/-/healthy", "Host: " + host).status()).as(host).isEqualTo(200);
+      }
+      for (String host : List.of("afterack", "afterack.ops.svc:9480", "a.ops.svc.cluster.local")) {
+        assertThat(unset.get("/metrics", "Host: " + host).status()).as(host).isEqualTo(403);
         assertThat(none.get("/metrics", "Host: " + host).status()).as(host).isEqualTo(200);
       }
     }

@@ -63,7 +63,8 @@ final class FakeService implements Backend, AutoCloseable {
 
   FakeService(Auth auth, HistoryLog log, Duration heartbeat) {
     this.log = log;
-    front = HttpFront.listen(vertx, ListenAddress.parse("127.0.0.1:0"), auth, this, heartbeat);
+    front =
+        HttpFront.listen(vertx, ListenAddress.parse("127.0.0.1:0"), null, auth, this, heartbeat);
   }
 
   List<String> routes() {
