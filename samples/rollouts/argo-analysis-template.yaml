@@ -14,7 +14,7 @@ spec:
   args:
     - name: selector
     - name: server
-      value: http://afterack.afterack:9480
+      value: http://afterack.afterack.svc:9480
     # With `auth: none`, leave out this argument and the header.
     - name: token
       valueFrom:

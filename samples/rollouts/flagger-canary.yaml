@@ -20,7 +20,7 @@ spec:
     webhooks:
       - name: afterack-before-traffic
         type: pre-rollout
-        url: http://afterack.afterack:9480/gates/traffic
+        url: http://afterack.afterack.svc:9480/gates/traffic
         timeout: 15s
         metadata:
           # Flagger relabels the stable pods app=shop-primary, so these are the canary's.
@@ -32,7 +32,7 @@ spec:
           failStatus: "412"
       - name: afterack-at-each-step
         type: rollout
-        url: http://afterack.afterack:9480/gates/traffic
+        url: http://afterack.afterack.svc:9480/gates/traffic
         timeout: 15s
         metadata:
           selector: app=shop

@@ -19,3 +19,12 @@ export function keepToken(token: string): void {
     unstored = token;
   }
 }
+
+export function forgetToken(): void {
+  unstored = null;
+  try {
+    sessionStorage.removeItem(KEY);
+  } catch {
+    // Then it was never stored.
+  }
+}

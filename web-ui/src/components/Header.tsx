@@ -4,6 +4,7 @@ import { TABS } from "../registry";
 import { href, type Route } from "../route";
 import { QuickSearch } from "../search/QuickSearch";
 import { Ago } from "./Age";
+import { SignedIn } from "./SignedIn";
 
 export interface Refresh {
   paused: boolean;
@@ -56,6 +57,7 @@ export function Header({ route, summary: { data, error, at }, refresh }: Props) 
         <button type="button" onClick={refresh.toggle}>
           {refresh.paused ? "Resume" : "Pause"}
         </button>
+        {data && error?.status !== 401 && <SignedIn />}
       </div>
     </header>
   );

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { ApiError, get } from "../api/client";
-import { keepToken } from "../api/token";
+import { forgetToken, keepToken } from "../api/token";
 
 export function TokenView({ onEntered }: { onEntered(): void }) {
   const [token, setToken] = useState("");
@@ -16,8 +16,10 @@ export function TokenView({ onEntered }: { onEntered(): void }) {
     try {
       await get("summary");
     } catch (error) {
-      if (error instanceof ApiError && error.status === 401)
+      if (error instanceof ApiError && error.status === 401) {
+        forgetToken();
         setRefusal("The server refused that token.");
+      }
     }
     onEntered();
   };
@@ -26,8 +28,8 @@ export function TokenView({ onEntered }: { onEntered(): void }) {
     <form class="card prompt" onSubmit={submit}>
       <h1>This server needs a token</h1>
       <p class="muted">
-        It is in the file that <code>auth.tokenFile</code> names in the server's config. The
-        dashboard keeps it for this tab only.
+        Tokens are set under <code>auth</code> in the server's config. The dashboard keeps yours for
+        this tab only. With single sign-on, reload the page to sign in again.
       </p>
       <div class="filters">
         <input
@@ -39,7 +41,7 @@ export function TokenView({ onEntered }: { onEntered(): void }) {
           value={token}
           onInput={(event) => setToken(event.currentTarget.value)}
         />
-        <button type="submit">Continue</button>
+        <button type="submit">Sign in</button>
       </div>
       {refusal && (
         <p class="status bad" role="alert">

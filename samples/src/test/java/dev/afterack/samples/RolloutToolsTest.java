@@ -37,7 +37,7 @@ import org.junit.jupiter.api.Test;
  * Sends what Argo Rollouts and Flagger make of the files in {@code rollouts/}, about real Envoy.
  */
 class RolloutToolsTest {
-  private static final String SAMPLE_SERVER = "http://afterack.afterack:9480";
+  private static final String SAMPLE_SERVER = "http://afterack.afterack.svc:9480";
   private static final String TOKEN = "for-argo";
   private static final ObjectMapper JSON = new ObjectMapper();
 

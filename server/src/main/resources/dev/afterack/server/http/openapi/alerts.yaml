@@ -45,7 +45,7 @@ paths:
     post:
       operationId: addSilence
       summary: Keeps matching findings from notifying for a while
-      description: It changes no verdict and opens no gate. A request from a page of another origin gets 403.
+      description: It needs the role `silence`, changes no verdict and opens no gate. A request from a page of another origin gets 403.
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/SilenceBody"}}}}
       responses:
         "201": {description: It is stored., content: &silence {application/json: {schema: {$ref: "#/components/schemas/Silence"}}}}
@@ -69,7 +69,7 @@ paths:
     post:
       operationId: reloadConfig
       summary: Reads the config file again, as SIGHUP does
-      description: It answers 403 unless the config sets `reload.http`, and to a page of another origin.
+      description: It needs the role `admin`. It answers 403 unless the config sets `reload.http`, and to a page of another origin.
       responses:
         "200": {description: The new config is in use., content: {application/json: {schema: {$ref: "#/components/schemas/ReloadStatus"}}}}
         "422": {description: "The file is wrong, and the old config stays in use.", content: *problem}
@@ -158,7 +158,7 @@ components:
             resource: {description: "TYPE/NAME, in which `*` stands for any text.", type: string}
             selector: {description: "`k=v,k!=v` over the proxy's labels; null for all.", type: [string, "null"]}
         reason: &reason {description: "Why, for whoever is on call.", type: string, maxLength: 1000}
-        createdBy: &author {description: Whatever its author gave as a name; may be empty., type: string, maxLength: 1000}
+        createdBy: &author {description: "The signed-in user, else the name given, with a named token's after it; may be empty.", type: string, maxLength: 1000}
         startsAt: {description: When it starts., type: string, format: date-time}
         endsAt: {description: When it ends., type: string, format: date-time}
         alerts: {description: How many alerts it covered at the latest evaluation., type: integer}

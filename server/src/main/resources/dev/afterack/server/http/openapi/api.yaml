@@ -249,7 +249,7 @@ paths:
 
 components:
   securitySchemes:
-    token: {type: http, scheme: bearer, description: Needed where the config file sets `auth.tokenFile`.}
+    token: {type: http, scheme: bearer, description: "Needed where `auth` lists tokens, unless a trusted proxy names the user or the gate is open."}
   parameters:
     selector: {name: selector, in: query, description: "Only proxies whose labels match each `k=v` and `k!=v`.", schema: {type: string}, example: "app=shop,track!=canary"}
     resource: {name: resource, in: query, description: "Only this TYPE/NAME. The proxy as a subject is `proxy/`.", schema: {type: string}, example: cluster/shop}
@@ -265,6 +265,7 @@ components:
       content: *problem
     Refused:
       description: >-
-        403 for a host name that is not local while `auth` is unset, 405 for another method, 413, 414
-        or 431 for a request that is too large, and 500 or 503 for a fault or a stop of Afterack.
+        403 for a host name that is not allowed, a page of another site or a role that is too weak,
+        405 for another method, 413, 414 or 431 for a request that is too large, and 500 or 503 for
+        a fault or a stop of Afterack.
       content: *problem

@@ -1,0 +1,14 @@
+import { useApi } from "./useApi";
+
+export interface Session {
+  via: "open" | "token" | "proxy";
+  name: string | null;
+  role: "read" | "silence" | "admin";
+  maySilence: boolean;
+  signOutUrl: string | null;
+}
+
+/** Who uses the page, and what they may do. Undefined until the server has said. */
+export function useSession(): Session | undefined {
+  return useApi<Session>("session").data;
+}
