@@ -32,6 +32,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <fabric8.version>8.0.0</fabric8.version>
     <java-control-plane.version>1.0.49</java-control-plane.version>
     <google-java-format.version>1.28.0</google-java-format.version>
     <!-- A lambda in a constant is the key under which its result is memoised, so it is not unnecessary. -->
@@ -173,6 +174,16 @@
         <groupId>org.yaml</groupId>
         <artifactId>snakeyaml</artifactId>
         <version>2.7</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-client-api</artifactId>
+        <version>${fabric8.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-httpclient-vertx-5</artifactId>
+        <version>${fabric8.version}</version>
       </dependency>
       <dependency>
         <groupId>org.jspecify</groupId>

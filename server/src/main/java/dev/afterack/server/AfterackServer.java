@@ -96,6 +96,13 @@ public final class AfterackServer implements AutoCloseable {
         Fleet.start(
             vertx, settings.sources(), settings.policy(), new Recorder(store, metrics), view);
     stops.push(fleet::close);
+    fleet.keepReadinessGates();
+    if (settings.sources().kubernetes().isGiven()) {
+      metrics.counter(
+          "afterack_kubernetes_bytes",
+          "Payload to and through the Kubernetes API server.",
+          fleet::kubernetesBytes);
+    }
 
     Alerting alerting = new Alerting(vertx, store.alerts(), view, settings.alerts());
     stops.push(alerting::close);

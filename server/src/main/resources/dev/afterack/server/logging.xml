@@ -7,6 +7,8 @@
     </encoder>
   </appender>
   <logger name="dev.afterack" level="INFO"/>
+  <!-- It quotes what a credential plugin printed. -->
+  <logger name="io.fabric8" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="stderr"/>
   </root>

@@ -81,14 +81,14 @@ final class CheckCommand implements Callable<Integer> {
       if (sources.isEmpty()) {
         throw new BadInputException(
             "no source is given (expected: saved files, - for standard input, --admin 127.0.0.1:9901,"
-                + " --targets FILE, --csds HOST:PORT, or the same in the file given with --config)");
+                + " --targets FILE, --csds HOST:PORT, --kube PRESET, or the same in the file given with --config)");
       }
       return LiveCheck.run(sources, policy, Journal.NONE);
     }
     if (!sourceOptions.sources().isEmpty() || sourceOptions.probe) {
       throw new BadInputException(
           Values.withoutCredentials(files.get(0))
-              + ": a file beside --admin, --targets, --csds or --probe (expected: files or live sources, not both)");
+              + ": a file beside --admin, --targets, --csds, --kube or --probe (expected: files or live sources, not both)");
     }
     return SavedCheck.run(files, policy);
   }

@@ -71,13 +71,17 @@ final class LiveCheck {
   }
 
   private static List<String> unread(FleetView view) {
-    return view.sources().stream()
-        .filter(source -> source.kind() != SourceStatus.Kind.ADMIN && !source.ok())
-        .map(
-            source ->
-                source.error() != null
-                    ? source.error()
-                    : source.address() + " gave no answer in " + Durations.format(PATIENCE))
-        .toList();
+    List<String> failed =
+        view.sources().stream()
+            .filter(source -> source.kind() != SourceStatus.Kind.ADMIN && !source.ok())
+            .map(
+                source ->
+                    source.error() != null
+                        ? source.error()
+                        : source.address() + " gave no answer in " + Durations.format(PATIENCE))
+            .toList();
+    return failed.isEmpty() && view.arePodsInDoubt()
+        ? List.of("The list of pods is not up to date.")
+        : failed;
   }
 }

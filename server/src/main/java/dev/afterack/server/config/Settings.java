@@ -80,6 +80,7 @@ public record Settings(
     fixed.put("grace", settings -> settings.policy.grace());
     fixed.put("targets", settings -> settings.sources.targetsFile());
     fixed.put("probe", settings -> settings.sources.probe());
+    fixed.put("kubernetes", settings -> settings.sources.kubernetes());
     fixed.put("data", settings -> settings.store.dataDir());
     fixed.put(
         "store",

@@ -12,6 +12,8 @@ import dev.afterack.model.HealthModel;
 import dev.afterack.model.Policy;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Feed;
+import dev.afterack.server.kube.PodSource;
+import io.envoyproxy.controlplane.cache.Watch;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -23,9 +25,11 @@ final class Collectors implements Pollers, AutoCloseable {
   private final Duration interval;
   private final AdminCollector admin;
   private final @Nullable Prober prober;
+  private final @Nullable PodSource pods;
   private @Nullable CsdsCollector csds;
 
-  Collectors(Vertx vertx, Policy policy, boolean probe) {
+  Collectors(Vertx vertx, Policy policy, boolean probe, @Nullable PodSource pods) {
+    this.pods = pods;
     this.interval = policy.interval();
     this.prober = probe ? new Prober(read -> HealthModel.probes(read, policy)) : null;
     String stats = probe ? HealthModel.statFilterWithProbes() : HealthModel.statFilter();
@@ -34,8 +38,10 @@ final class Collectors implements Pollers, AutoCloseable {
 
   @Override
   public Watch admin(AdminAddress address, Consumer<Feed<AdminEvidence>> onFeed) {
+    Consumer<Feed<AdminEvidence>> listener =
+        prober == null ? onFeed : prober.probing(address, onFeed);
     AdminWatch watch =
-        admin.watch(address, prober == null ? onFeed : prober.probing(address, onFeed));
+        admin.watch(address, pods == null ? listener : pods.screened(address, listener));
     return new Watch(watch::pollSoon, watch::close);
   }
 

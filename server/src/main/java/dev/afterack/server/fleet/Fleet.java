@@ -5,10 +5,13 @@ import dev.afterack.model.HealthModel;
 import dev.afterack.model.Policy;
 import dev.afterack.model.SeverityOverride;
 import dev.afterack.server.config.Sources;
+import dev.afterack.server.kube.PodSource;
+import dev.afterack.server.kube.ReadinessGates;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -30,15 +33,24 @@ public final class Fleet implements AutoCloseable {
       new ScheduledThreadPoolExecutor(1, Fleet::newThread, new ThreadPoolExecutor.DiscardPolicy());
   private final Collectors collectors;
   private final Tracker tracker;
+  private final FleetView view;
+  private final @Nullable PodSource pods;
   private @Nullable TargetsFileSource targetsFile;
-  // Only the fleet's thread touches these two.
+  private @Nullable ReadinessGates readinessGates;
+  // Only the fleet's thread touches these three.
   private List<Target> named = List.of();
   private List<Target> listed = List.of();
+  private List<Target> discovered = List.of();
 
   private volatile long progressNanos = System.nanoTime();
 
-  private Fleet(Vertx vertx, Policy policy, boolean probe, Journal journal, FleetView view) {
-    collectors = new Collectors(vertx, policy, probe);
+  private Fleet(Vertx vertx, Policy policy, Sources sources, Journal journal, FleetView view) {
+    this.view = view;
+    pods =
+        sources.kubernetes().isGiven()
+            ? new PodSource(vertx, sources.kubernetes(), System.getenv(), view, journal)
+            : null;
+    collectors = new Collectors(vertx, policy, sources.probe(), pods);
     tracker =
         new Tracker(
             policy,
@@ -53,13 +65,14 @@ public final class Fleet implements AutoCloseable {
   /**
    * Starts polling. On return the view holds every target, though none need have answered.
    *
-   * @throws dev.afterack.server.config.BadInputException if the targets file cannot be read
+   * @throws dev.afterack.server.config.BadInputException if the targets file or the kubeconfig
+   *     cannot be read
    */
   public static Fleet start(
       Vertx vertx, Sources sources, Policy policy, Journal journal, FleetView view) {
     List<Target> listed =
         sources.targetsFile() == null ? List.of() : TargetsFileSource.read(sources.targetsFile());
-    Fleet fleet = new Fleet(vertx, policy, sources.probe(), journal, view);
+    Fleet fleet = new Fleet(vertx, policy, sources, journal, view);
     Tracker tracker = fleet.tracker;
     try {
       CompletableFuture.runAsync(
@@ -84,6 +97,9 @@ public final class Fleet implements AutoCloseable {
                 view,
                 journal);
       }
+      if (fleet.pods != null) {
+        fleet.pods.start(policy.interval(), fleet::submit, fleet::discover);
+      }
     } catch (RuntimeException e) {
       fleet.close();
       throw e;
@@ -106,6 +122,18 @@ public final class Fleet implements AutoCloseable {
         });
   }
 
+  /** Starts setting pods' readiness gates, if the config asks for that. Only a server may. */
+  public void keepReadinessGates() {
+    if (pods != null) {
+      readinessGates = new ReadinessGates(pods, view, this::pollSoon);
+    }
+  }
+
+  /** The payload that has gone to or through a Kubernetes API server. */
+  public long kubernetesBytes() {
+    return pods == null ? 0 : pods.apiBytes();
+  }
+
   /** Reads these proxies and the control planes early, each at most once a second. */
   public void pollSoon(Set<String> proxyIds) {
     submit(() -> tracker.pollSoon(proxyIds));
@@ -121,6 +149,9 @@ public final class Fleet implements AutoCloseable {
     if (targetsFile != null) {
       targetsFile.close();
     }
+    if (readinessGates != null) {
+      readinessGates.close();
+    }
     submit(tracker::stop);
     thread.shutdown();
     try {
@@ -131,6 +162,18 @@ public final class Fleet implements AutoCloseable {
       Thread.currentThread().interrupt();
     }
     collectors.close();
+    if (pods != null) {
+      pods.close();
+    }
+  }
+
+  private void discover(List<Target> now) {
+    Set<String> ended = new HashSet<>();
+    discovered.forEach(target -> ended.add(target.address().toString()));
+    now.forEach(target -> ended.remove(target.address().toString()));
+    tracker.expectEnd(ended);
+    discovered = now;
+    tracker.setTargets(targets());
   }
 
   private void submit(Runnable task) {
@@ -150,6 +193,7 @@ public final class Fleet implements AutoCloseable {
   private List<Target> targets() {
     List<Target> all = new ArrayList<>(named);
     all.addAll(listed);
+    all.addAll(discovered);
     return all;
   }
 

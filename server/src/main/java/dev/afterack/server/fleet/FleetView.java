@@ -16,6 +16,7 @@ public final class FleetView {
   private final Map<String, SourceStatus> sharedSources = new TreeMap<>();
   private @Nullable List<Watched> sorted;
   private boolean joining;
+  private boolean podsInDoubt;
   private long revision;
 
   /** Sorted by id. */
@@ -57,6 +58,18 @@ public final class FleetView {
   /** Whether a control plane may have proxies that are not shown yet. */
   public synchronized boolean isJoining() {
     return joining;
+  }
+
+  /** Whether the list of pods is not known yet, or out of date. */
+  public synchronized boolean arePodsInDoubt() {
+    return podsInDoubt;
+  }
+
+  public synchronized void setPodsInDoubt(boolean inDoubt) {
+    if (podsInDoubt != inDoubt) {
+      podsInDoubt = inDoubt;
+      revision++;
+    }
   }
 
   /** Moves with every change. */

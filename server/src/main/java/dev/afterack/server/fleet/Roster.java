@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,9 @@ final class Roster {
   private final Map<String, StoredProxy> stored;
   private final Map<String, Member> members = new LinkedHashMap<>();
   private final Map<String, Instant> heldBackSince = new HashMap<>();
+
+  /** The nodes of pods that have left, for as long as a control plane lists them. */
+  private final Set<String> ending = new HashSet<>();
 
   Roster(Policy policy, Journal journal) {
     this.linger = policy.grace().plus(policy.freshness());
@@ -53,6 +57,13 @@ final class Roster {
   void remove(Member member) {
     member.gone = true;
     members.remove(member.key);
+  }
+
+  void expectEnd(String key) {
+    Member member = members.get(key);
+    if (member != null && member.identity.nodeId() != null) {
+      ending.add(member.identity.nodeId());
+    }
   }
 
   /** Brings back the proxies that an earlier run knew from CSDS alone. */
@@ -121,6 +132,8 @@ final class Roster {
   private void admitNodes(
       CsdsJoin csds, Set<String> claimed, boolean strangerAwaited, Instant now, Changes changes) {
     Set<String> newcomers = csds.listed();
+    ending.retainAll(newcomers);
+    newcomers.removeAll(ending);
     newcomers.removeIf(
         node -> node.isEmpty() || claimed.contains(node) || get(Member.keyOfNode(node)) != null);
     heldBackSince.keySet().retainAll(newcomers);

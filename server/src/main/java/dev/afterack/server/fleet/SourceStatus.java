@@ -19,6 +19,7 @@ public record SourceStatus(
   /** The kinds of source. */
   public enum Kind implements Word {
     TARGETS_FILE,
+    KUBERNETES,
     CSDS,
     ADMIN
   }

@@ -134,6 +134,11 @@ final class Tracker {
     roster.members().forEach(this::enqueue);
   }
 
+  /** These targets are shutting down, so a control plane that still lists them keeps none here. */
+  void expectEnd(Set<String> keys) {
+    keys.forEach(roster::expectEnd);
+  }
+
   /** Lets time pass for the proxies whose sources have gone quiet. */
   void tick() {
     Instant now = clock.instant();

@@ -124,7 +124,8 @@ record GateRequest(
 
   GateAnswer decide(FleetView view, Instant now, Instant arrivedAt) {
     // Asked first: whoever joins after this is either in the list below or new since the request.
-    boolean someUnseen = needsEveryone && view.isJoining();
+    boolean podsInDoubt = view.arePodsInDoubt();
+    boolean someUnseen = needsEveryone && (podsInDoubt || view.isJoining());
     Asking asking = asking(view);
     GateAnswer answer = asking.gate().decide(asking.candidates(), now, readsSince(arrivedAt));
     if (!someUnseen || !answer.pass()) {
@@ -132,7 +133,9 @@ record GateRequest(
     }
     return new GateAnswer(
         GateStatus.UNKNOWN,
-        "The control plane's list of proxies is still being read, so some may be missing.",
+        podsInDoubt
+            ? "The list of pods is not up to date, so some may be missing."
+            : "The control plane's list of proxies is still being read, so some may be missing.",
         answer.passed(),
         answer.total(),
         answer.failures(),

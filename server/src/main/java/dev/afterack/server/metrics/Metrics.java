@@ -6,6 +6,7 @@ import dev.afterack.model.ResourceType;
 import dev.afterack.server.Version;
 import dev.afterack.server.alerts.AlertDesk;
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -91,6 +92,13 @@ public final class Metrics {
    */
   public void gauge(String name, String help, DoubleSupplier value) {
     Gauge.builder(name, value::getAsDouble).description(help).register(registry);
+  }
+
+  /** Adds a counter that is read at each scrape. Its name gets {@code _total} at its end. */
+  public void counter(String name, String help, DoubleSupplier value) {
+    FunctionCounter.builder(name, this, unused -> value.getAsDouble())
+        .description(help)
+        .register(registry);
   }
 
   /** Adds the series of alerts and receivers, which are read at each scrape. */

@@ -1,0 +1,212 @@
+package dev.afterack.collector.kube;
+
+import static java.util.function.Predicate.not;
+
+import dev.afterack.collector.targets.TextFiles;
+import io.fabric8.kubernetes.api.model.AuthInfo;
+import io.fabric8.kubernetes.api.model.ExecConfig;
+import io.fabric8.kubernetes.api.model.NamedAuthInfo;
+import io.fabric8.kubernetes.api.model.NamedContext;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the cluster and the credentials, in the order that kubectl does. */
+record Kubeconfigs(ClusterAccess access, Map<String, String> environment) {
+  private static final String SERVICE_ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
+
+  /**
+   * Reads the files afresh, and runs the credential plugin if there is one.
+   *
+   * @throws KubeException if they are absent or wrong
+   */
+  Config load() {
+    List<Path> files = files();
+    if (!files.isEmpty()) {
+      return fromFiles(files);
+    }
+    if (access.context() == null && !variable("KUBERNETES_SERVICE_HOST").isEmpty()) {
+      return inCluster();
+    }
+    throw new KubeException(
+        "no kubeconfig is found (expected: --kubeconfig FILE, a file named by KUBECONFIG, ~/.kube/config, or a pod's service account)");
+  }
+
+  private List<Path> files() {
+    Path given = access.kubeconfig();
+    if (given != null) {
+      if (!Files.isReadable(given) || Files.isDirectory(given)) {
+        throw new KubeException("kubeconfig: " + given + " (expected: a readable file)");
+      }
+      return List.of(given);
+    }
+    String listed = variable("KUBECONFIG");
+    String home = variable("HOME").isEmpty() ? variable("USERPROFILE") : variable("HOME");
+    Stream<Path> candidates =
+        listed.isEmpty()
+            ? Stream.of(home).filter(not(String::isEmpty)).map(in -> Path.of(in, ".kube", "config"))
+            : Stream.of(listed.split(File.pathSeparator)).map(Path::of);
+    return candidates
+        .filter(file -> Files.isRegularFile(file) && file.toFile().length() > 0)
+        .toList();
+  }
+
+  private Config fromFiles(List<Path> files) {
+    var parsed =
+        files.stream()
+            .map(Kubeconfigs::parse)
+            .toArray(io.fabric8.kubernetes.api.model.Config[]::new);
+    String where =
+        "kubeconfig: "
+            + files.stream().map(Path::toString).collect(Collectors.joining(", "))
+            + ": ";
+    // Left alone, fabric8 takes the current context for an unknown one, and a default server.
+    NamedContext context = context(parsed, where);
+    String cluster = context.getContext().getCluster();
+    if (Stream.of(parsed)
+        .flatMap(file -> listed(file.getClusters()))
+        .noneMatch(
+            named ->
+                Objects.equals(named.getName(), cluster)
+                    && named.getCluster() != null
+                    && named.getCluster().getServer() != null)) {
+      throw new KubeException(
+          where + "context " + context.getName() + " (expected: a cluster with a server)");
+    }
+    Optional<AuthInfo> user =
+        Stream.of(parsed)
+            .flatMap(file -> listed(file.getUsers()))
+            .filter(
+                named ->
+                    named.getUser() != null
+                        && Objects.equals(named.getName(), context.getContext().getUser()))
+            .map(NamedAuthInfo::getUser)
+            .findFirst();
+    ExecConfig plugin = user.map(AuthInfo::getExec).orElse(null);
+    user.ifPresent(found -> found.setExec(null));
+    Config config = Config.empty();
+    try {
+      KubeConfigUtils.merge(config, context.getName(), parsed);
+    } catch (RuntimeException e) {
+      throw new KubeException(
+          where + "the credentials of context " + context.getName() + " cannot be read");
+    }
+    user.ifPresent(found -> complete(config, found, plugin));
+    useProxy(config);
+    return config;
+  }
+
+  private NamedContext context(io.fabric8.kubernetes.api.model.Config[] files, String where) {
+    String wanted =
+        access.context() != null
+            ? access.context()
+            : Stream.of(files)
+                .map(file -> Objects.requireNonNullElse(file.getCurrentContext(), ""))
+                .filter(not(String::isEmpty))
+                .findFirst()
+                .orElse("");
+    List<NamedContext> all =
+        Stream.of(files)
+            .flatMap(file -> listed(file.getContexts()))
+            .filter(named -> named.getContext() != null)
+            .toList();
+    String names =
+        KubeException.quote(
+            all.stream().map(NamedContext::getName).collect(Collectors.joining(", ")));
+    return all.stream()
+        .filter(named -> wanted.equals(named.getName()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new KubeException(
+                    where
+                        + (wanted.isEmpty() ? "no current context" : "context " + wanted)
+                        + " (expected: "
+                        + (all.isEmpty()
+                            ? "a file with contexts"
+                            : "--context with one of " + names)
+                        + ")"));
+  }
+
+  /** Adds what fabric8 leaves out. */
+  private static void complete(Config config, AuthInfo user, @Nullable ExecConfig plugin) {
+    Path holder = KubeConfigUtils.getFileWithNamedAuthInfo(config.getCurrentContext()).toPath();
+    if (user.getTokenFile() != null) {
+      config.setAutoOAuthToken(read(holder.resolveSibling(user.getTokenFile())));
+    }
+    if (user.getAs() != null) {
+      config.getRequestConfig().setImpersonateUsername(user.getAs());
+      config
+          .getRequestConfig()
+          .setImpersonateGroups(listed(user.getAsGroups()).toArray(String[]::new));
+    }
+    if (plugin != null && config.getAutoOAuthToken() == null) {
+      CredentialPlugin.signIn(config, plugin, holder);
+    }
+  }
+
+  private void useProxy(Config config) {
+    String proxy =
+        variable("HTTPS_PROXY").isEmpty() ? variable("https_proxy") : variable("HTTPS_PROXY");
+    boolean loopback =
+        config.getMasterUrl().matches("\\w+://(localhost|127\\.[0-9.]+|\\[::1])([:/].*)?");
+    if (config.getHttpsProxy() == null && !proxy.isEmpty() && !loopback) {
+      config.setHttpsProxy(proxy.contains("://") ? proxy : "http://" + proxy);
+      config.setNoProxy(
+          Stream.of((variable("NO_PROXY") + "," + variable("no_proxy")).split(","))
+              .map(String::strip)
+              .filter(not(String::isEmpty))
+              .toArray(String[]::new));
+    }
+  }
+
+  private Config inCluster() {
+    Path account =
+        Path.of(environment.getOrDefault("AFTERACK_SERVICE_ACCOUNT_DIR", SERVICE_ACCOUNT));
+    String host = variable("KUBERNETES_SERVICE_HOST");
+    Config config = Config.empty();
+    config.setMasterUrl(
+        "https://"
+            + (host.contains(":") ? "[" + host + "]" : host)
+            + ":"
+            + environment.getOrDefault("KUBERNETES_SERVICE_PORT", "443"));
+    config.setAutoOAuthToken(read(account.resolve("token")));
+    config.setCaCertFile(account.resolve("ca.crt").toString());
+    config.setNamespace(read(account.resolve("namespace")));
+    return config;
+  }
+
+  private static io.fabric8.kubernetes.api.model.Config parse(Path file) {
+    try {
+      return Objects.requireNonNull(KubeConfigUtils.parseConfig(file.toAbsolutePath().toFile()));
+    } catch (RuntimeException e) {
+      // The parser's message quotes the file, tokens and all.
+      throw new KubeException("kubeconfig: " + file + " (expected: a kubeconfig in YAML or JSON)");
+    }
+  }
+
+  private static String read(Path file) {
+    try {
+      return TextFiles.read(file).strip();
+    } catch (IllegalArgumentException e) {
+      throw new KubeException("Kubernetes credentials: " + e.getMessage());
+    }
+  }
+
+  private static <T> Stream<T> listed(@Nullable List<T> items) {
+    return items == null ? Stream.empty() : items.stream();
+  }
+
+  private String variable(String name) {
+    return environment.getOrDefault(name, "");
+  }
+}

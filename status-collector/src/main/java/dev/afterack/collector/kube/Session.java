@@ -1,0 +1,126 @@
+package dev.afterack.collector.kube;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
+import com.google.common.base.Throwables;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClientFactory;
+import io.vertx.core.Vertx;
+import java.io.File;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An HTTP client that is signed in to one cluster, and stays so while credentials rotate. */
+final class Session implements AutoCloseable {
+  private static final Duration REREAD = Duration.ofMinutes(1);
+  private static final int CONNECT_MILLIS = 10_000;
+
+  private final Vertx vertx;
+  private final Kubeconfigs kubeconfigs;
+  private final String server;
+  private final String namespace;
+  private volatile HttpClient client;
+  private volatile @Nullable String token;
+  private volatile boolean suspect;
+  private HashCode tlsDigest;
+  private long readNanos = System.nanoTime();
+  private volatile boolean closed;
+
+  Session(Vertx vertx, ClusterAccess access, Map<String, String> environment) {
+    this.vertx = vertx;
+    Config config = new Kubeconfigs(access, environment).load();
+    // A later `kubectl config use-context` must not move us to another cluster.
+    String context =
+        config.getCurrentContext() == null ? null : config.getCurrentContext().getName();
+    kubeconfigs = new Kubeconfigs(new ClusterAccess(access.kubeconfig(), context), environment);
+    String url = CharMatcher.is('/').trimTrailingFrom(config.getMasterUrl());
+    server = url.contains("://") ? url : "https://" + url;
+    namespace = Strings.isNullOrEmpty(config.getNamespace()) ? "default" : config.getNamespace();
+    token = config.getAutoOAuthToken();
+    tlsDigest = tlsDigest(config);
+    client = connect(config);
+  }
+
+  /** The API server's URL, without a slash at its end. */
+  String server() {
+    return server;
+  }
+
+  /** The namespace of the context or the service account. */
+  String namespace() {
+    return namespace;
+  }
+
+  HttpClient client() {
+    return client;
+  }
+
+  /** The credentials may be out of date, so the next {@link #refresh} reads them. */
+  void doubt() {
+    suspect = true;
+  }
+
+  /** May run a credential plugin, so it is not for the event loop. */
+  synchronized void refresh() {
+    boolean urgent = suspect;
+    if (closed || (!urgent && System.nanoTime() - readNanos < REREAD.toNanos())) {
+      return;
+    }
+    readNanos = System.nanoTime();
+    try {
+      Config config = kubeconfigs.load();
+      suspect = false;
+      token = config.getAutoOAuthToken();
+      HashCode digest = tlsDigest(config);
+      // A new client ends every connection, so it waits until the old certificates fail.
+      if (urgent && !digest.equals(tlsDigest)) {
+        HttpClient old = client;
+        client = connect(config);
+        tlsDigest = digest;
+        old.close();
+      }
+    } catch (KubeException e) {
+      if (urgent) {
+        throw e;
+      }
+    }
+  }
+
+  private HttpClient connect(Config config) {
+    config.setUserAgent("afterack");
+    config.setConnectionTimeout(CONNECT_MILLIS);
+    config.setRequestRetryBackoffLimit(0);
+    if (config.getAuthProvider() == null) {
+      config.setOauthTokenProvider(() -> Strings.nullToEmpty(token));
+    }
+    try {
+      return new Vertx5HttpClientFactory(vertx).newBuilder(config).build();
+    } catch (RuntimeException e) {
+      throw new KubeException(
+          "the certificates for the Kubernetes API server cannot be loaded: "
+              + KubeException.quote(Throwables.getRootCause(e).toString()));
+    }
+  }
+
+  private static HashCode tlsDigest(Config config) {
+    Hasher hasher = Hashing.sha256().newHasher();
+    hasher.putUnencodedChars(config.getCaCertData() + " " + config.getClientCertData());
+    Stream.of(config.getCaCertFile(), config.getClientCertFile())
+        .filter(Objects::nonNull)
+        .forEach(file -> hasher.putLong(new File(file).lastModified()));
+    return hasher.hash();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    client.close();
+  }
+}
