@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useState } from "preact/hooks";
 import type { Summary } from "./api/types";
-import { Revision, useApi } from "./api/useApi";
+import { Refetch, Revision, useApi } from "./api/useApi";
 import { Clock } from "./components/Age";
 import { Header } from "./components/Header";
 import { Notice, ServerLost } from "./components/Notices";
@@ -15,9 +15,11 @@ export function App() {
   const refresh = useCallback(() => setRevision((old) => old + 1), []);
   return (
     <Revision.Provider value={revision}>
-      <Clock>
-        <Shell refresh={refresh} />
-      </Clock>
+      <Refetch.Provider value={refresh}>
+        <Clock>
+          <Shell refresh={refresh} />
+        </Clock>
+      </Refetch.Provider>
     </Revision.Provider>
   );
 }
@@ -61,7 +63,8 @@ function Shell({ refresh }: { refresh(): void }) {
       </main>
       {summary.data && (
         <footer>
-          Afterack {summary.data.version}, polling every {summary.data.interval}
+          Afterack{summary.data.version !== "unknown" && ` ${summary.data.version}`}, polling every{" "}
+          {summary.data.interval}
         </footer>
       )}
     </>

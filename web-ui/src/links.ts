@@ -27,6 +27,6 @@ export function gateHref(gate: GateName, parameters: Changes = {}): string {
 }
 
 /** The finding behind a problem, open, on the first proxy that has it. */
-export function evidenceHref(problem: Problem): string {
+export function evidenceHref(problem: Pick<Problem, "code" | "resource" | "proxies">): string {
   return href(["proxies", ...problem.proxies.slice(0, 1)], { finding: findingId(problem) });
 }

@@ -1,4 +1,4 @@
-import { type Route, TRAIL } from "./route";
+import { type Changes, type Route, TRAIL } from "./route";
 
 export const PAGE_SIZE = 50;
 
@@ -11,5 +11,12 @@ export function pagePath(list: string, route: Route, filters: readonly string[] 
   }
   const cursor = route.query.getAll(TRAIL).at(-1);
   if (cursor) query.set("cursor", cursor);
+  return `${list}?${query}`;
+}
+
+/** The API path of a list's first few items. Empty filters are left out. */
+export function listPath(list: string, limit: number, filters: Changes): string {
+  const query = new URLSearchParams({ limit: String(limit) });
+  for (const [name, value] of Object.entries(filters)) if (value) query.set(name, String(value));
   return `${list}?${query}`;
 }

@@ -21,12 +21,19 @@ export function authorization(): Record<string, string> {
  * Gets `api/v1/PATH`, or a path such as `/gates/traffic` as it stands, relative to the page. Every
  * failure is an {@link ApiError}.
  */
-export async function get<Answer>(path: string): Promise<Answer> {
+export function get<Answer>(path: string): Promise<Answer> {
+  return send("GET", path);
+}
+
+/** As {@link get}, with any method, and a body sent as JSON. */
+export async function send<Answer>(method: string, path: string, json?: object): Promise<Answer> {
   const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
   let response: Response;
   try {
     response = await fetch(path.startsWith("/") ? `.${path}` : `api/v1/${path}`, {
-      headers: authorization(),
+      method,
+      headers: { ...authorization(), ...(json && { "Content-Type": "application/json" }) },
+      body: json && JSON.stringify(json),
       cache: "no-store",
       signal,
     });

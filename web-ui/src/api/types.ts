@@ -12,6 +12,7 @@ export const STATES = [
   "unverified",
   "effective",
 ] as const;
+export const ALERT_STATES = ["firing", "pending", "silenced", "held", "resolving"] as const;
 export const RESOURCE_TYPES = [
   "listener",
   "route",
@@ -28,6 +29,7 @@ export type Verdict = (typeof VERDICTS)[number];
 export type Sync = (typeof SYNCS)[number];
 export type State = (typeof STATES)[number];
 export type Severity = (typeof SEVERITIES)[number];
+export type AlertState = (typeof ALERT_STATES)[number];
 export type Counts<Key extends string> = Partial<Record<Key, number>>;
 
 export interface Page<Item> {
@@ -54,6 +56,9 @@ export interface Summary {
   version: string;
   /** Why history is not being written, if it is not. */
   storeError: string | null;
+  alertsFiring: number;
+  receiversFailing: number;
+  config: { loadedAt: string; error: string | null; restartNeeded: string[] };
 }
 
 interface Fault {

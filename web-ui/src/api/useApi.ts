@@ -5,6 +5,9 @@ import { type ApiError, get } from "./client";
 /** Every answer on the page is fetched again when this number changes. */
 export const Revision = createContext(0);
 
+/** Changes the {@link Revision}. */
+export const Refetch = createContext(() => {});
+
 export interface Loaded<Answer> {
   /** The last good answer, which outlives a failed refresh. */
   data?: Answer;

@@ -1,7 +1,17 @@
-import type { Severity, State, Sync, Verdict } from "../api/types";
+import type { AlertState, Severity, State, Sync, Verdict } from "../api/types";
 
 export type Tone = "good" | "bad" | "warn" | "busy" | "unknown" | "plain";
-export type Word = Verdict | Sync | State | Severity | "pass" | "fail";
+export type Word =
+  | Verdict
+  | Sync
+  | State
+  | Severity
+  | AlertState
+  | "pass"
+  | "fail"
+  | "active"
+  | "scheduled"
+  | "ended";
 
 const CIRCLE = "M8 1.5a6.5 6.5 0 1 0 0 13a6.5 6.5 0 1 0 0-13";
 const OCTAGON = "M5.3 1.5h5.4l3.8 3.8v5.4l-3.8 3.8H5.3l-3.8-3.8V5.3z";
@@ -10,6 +20,8 @@ const SQUARE = "M2 2h12v12H2z";
 const CHECKED = `${CIRCLE}M5.2 8.2l2 2l3.6-4.2`;
 const CROSSED = `${OCTAGON}M5.8 5.8l4.4 4.4m0-4.4l-4.4 4.4`;
 const CLOCK = `${CIRCLE}M8 4.5V8l2.3 1.5`;
+const BELL = "M2.5 12l1.5-2V6a4 4 0 0 1 8 0v4l1.5 2zM6.8 14.3h2.4";
+const MUTED = `${BELL}M2 2l12 12`;
 const QUESTION = "M6.3 6.5a1.7 1.6 0 1 1 2.5 1.4q-.8.4-.8 1M8 11.2v.1";
 
 // Words that can meet in one column differ in shape, so that they read without colour.
@@ -29,8 +41,15 @@ const LOOKS: Record<Word, [Tone, path: string]> = {
   converging: ["busy", CLOCK],
   pending: ["busy", CLOCK],
   unknown: ["unknown", DIAMOND + QUESTION],
-  unverified: ["unknown", DIAMOND + QUESTION],
+  unverified: ["unknown", `${CIRCLE}M5 8v.1M8 8v.1M11 8v.1`],
   info: ["plain", `${CIRCLE}M8 7.5V11m0-6v.1`],
+  firing: ["bad", BELL],
+  silenced: ["plain", MUTED],
+  held: ["warn", `${CIRCLE}M6.5 5.5v5m3-5v5`],
+  resolving: ["busy", "M2 4l4.5 4.5l2.5-2l5 5.5m0-4v4h-4"],
+  active: ["warn", MUTED],
+  scheduled: ["busy", CLOCK],
+  ended: ["plain", SQUARE],
   acked: ["plain", "M3 8.5l3.3 3.3L13 4.5"],
   nacked: ["warn", "M4 4l8 8m0-8l-8 8"],
   disconnected: ["warn", "M1 8h4.5m0-3v6m5-6v6m0-3H15"],

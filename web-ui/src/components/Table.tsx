@@ -58,7 +58,7 @@ function walkRows(event: KeyboardEvent) {
   const row = (event.target as Element).closest("tr");
   const neighbour =
     event.key === "ArrowDown" ? row?.nextElementSibling : row?.previousElementSibling;
-  const link = neighbour?.querySelector("a");
+  const link = neighbour?.querySelector<HTMLElement>("a, button");
   if (!link) return;
   event.preventDefault();
   link.focus();

@@ -24,7 +24,7 @@ export function GatesView({ route }: ViewProps) {
         <h1>Gates</h1>
         <p class="muted">A yes or no for a pipeline, a rollout or a probe to wait on.</p>
       </div>
-      <nav class="gate-choices" aria-label="Gates">
+      <nav class="choices gate-choices" aria-label="Gates">
         {GATES.map((each) => (
           <a
             key={each.name}

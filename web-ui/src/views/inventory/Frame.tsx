@@ -22,7 +22,7 @@ export interface Tally {
 export function Tallies({ route, tallies, of }: { route: Route; tallies: Tally[]; of?: number }) {
   if (of === 0 && !route.query.has("q")) return null;
   return (
-    <nav class="card tallies" aria-label="States" title="Each name counts once on each proxy">
+    <nav class="card tiles tallies" aria-label="States" title="Each name counts once on each proxy">
       {tallies.map(({ filter, word, copies }) => {
         const chosen = route.query.get(filter) === word;
         return (

@@ -30,7 +30,7 @@ export function FleetSummary({ summary, selector }: { summary: Summary; selector
           , last polled <Ago at={summary.evidenceAt} />
         </p>
       </div>
-      <div class="card tiles">
+      <div class="card tiles verdicts">
         <a
           class={summary.ackedNotInEffect > 0 ? "lead bad" : "lead zero"}
           href={proxiesHref({ sync: "acked", verdict: "failing", selector })}

@@ -6,6 +6,7 @@ import { LabelFilter } from "../../components/LabelFilter";
 import { NoProxies } from "../../components/NoProxies";
 import { Answer, Empty } from "../../components/Notices";
 import { Pager } from "../../components/Pager";
+import { ServiceNotices } from "../../components/ServiceNotices";
 import { pagePath } from "../../paging";
 import { useRecent } from "../../recent/useRecent";
 import { useSelectedSummary } from "../../selector";
@@ -25,13 +26,16 @@ export function ProblemsView({ route, summary: fleet }: ViewProps) {
   const problems = useApi<Page<Problem>>(pagePath("problems", route, FILTERS));
   const recent = useRecent("finding");
   const filtering = FILTERS.some((name) => route.query.get(name));
-  const failingSources = fleet.sourcesFailing > 0 && (
-    <FailingSources total={fleet.sourcesFailing} />
+  const ownTroubles = (
+    <>
+      {fleet.sourcesFailing > 0 && <FailingSources total={fleet.sourcesFailing} />}
+      <ServiceNotices summary={fleet} />
+    </>
   );
   if (fleet.proxies === 0) {
     return (
       <>
-        {failingSources}
+        {ownTroubles}
         <NoProxies />
       </>
     );
@@ -41,7 +45,7 @@ export function ProblemsView({ route, summary: fleet }: ViewProps) {
   return (
     <>
       {summary && <FleetSummary summary={summary} selector={selector} />}
-      {failingSources}
+      {ownTroubles}
       <section>
         <h2>Problems</h2>
         {(filtering || Object.values(fleet.problems).some(Boolean)) && (

@@ -14,6 +14,9 @@ function fleet(proxies: number, verdicts: Summary["verdicts"], sourcesFailing = 
     interval: "",
     version: "",
     storeError: null,
+    alertsFiring: 0,
+    receiversFailing: 0,
+    config: { loadedAt: "", error: null, restartNeeded: [] },
   };
 }
 

@@ -75,7 +75,7 @@ function Overview({ proxy }: { proxy: ProxyStatus }) {
         <Labels labels={proxy.labels} />
         <span class="proxy-actions">
           <a class="button" href={timelineHref({ proxy: proxy.id })}>
-            Its timeline
+            Timeline
           </a>
           <a class="button" href={gateHref("traffic", { proxy: proxy.id })}>
             Can it take traffic?

@@ -3,8 +3,7 @@ import { useApi } from "../../api/useApi";
 import { Age } from "../../components/Age";
 import { AppliedFilter, ChoiceFilter, ClearFilters, SearchFilter } from "../../components/Filters";
 import { ProxyLink } from "../../components/Names";
-import { Answer, Empty } from "../../components/Notices";
-import { Pager } from "../../components/Pager";
+import { PagedTable } from "../../components/PagedTable";
 import { Status } from "../../components/Status";
 import { type Column, Table } from "../../components/Table";
 import { count, share } from "../../format";
@@ -95,18 +94,14 @@ export function Holders(props: { route: Route; path: string; rollout: Rollout })
         <AppliedFilter route={route} name="digest" label="Contents" />
         <ClearFilters route={route} names={HOLDER_FILTERS} />
       </div>
-      <Answer of={holders}>
-        {(page) => (
-          <>
-            {page.total === 0 ? (
-              <Empty>No proxy matches these filters.</Empty>
-            ) : (
-              <Table label="Holders" columns={columns} rows={page.items} keyOf={(h) => h.proxy} />
-            )}
-            <Pager route={route} page={page} />
-          </>
-        )}
-      </Answer>
+      <PagedTable
+        of={holders}
+        route={route}
+        label="Holders"
+        columns={columns}
+        keyOf={({ proxy }) => proxy}
+        empty="No proxy matches these filters."
+      />
     </section>
   );
 }

@@ -4,10 +4,9 @@ import { Ago } from "../../components/Age";
 import { ChoiceFilter, ClearFilters } from "../../components/Filters";
 import { ProxyLink } from "../../components/Names";
 import { NoProxies, WaysToAddSources } from "../../components/NoProxies";
-import { Answer, Empty } from "../../components/Notices";
-import { Pager } from "../../components/Pager";
+import { PagedTable } from "../../components/PagedTable";
 import { Status } from "../../components/Status";
-import { type Column, Table } from "../../components/Table";
+import type { Column } from "../../components/Table";
 import { count, plural } from "../../format";
 import { pagePath } from "../../paging";
 import { filtered, href } from "../../route";
@@ -79,23 +78,14 @@ export function SourcesView({ route, summary }: ViewProps) {
           </label>
           <ClearFilters route={route} names={FILTERS} />
         </div>
-        <Answer of={sources}>
-          {(page) => (
-            <>
-              {page.total === 0 ? (
-                <Empty>No source matches these filters.</Empty>
-              ) : (
-                <Table
-                  label="Sources"
-                  columns={COLUMNS}
-                  rows={page.items}
-                  keyOf={({ kind, address }) => `${kind} ${address}`}
-                />
-              )}
-              <Pager route={route} page={page} />
-            </>
-          )}
-        </Answer>
+        <PagedTable
+          of={sources}
+          route={route}
+          label="Sources"
+          columns={COLUMNS}
+          keyOf={({ kind, address }) => `${kind} ${address}`}
+          empty="No source matches these filters."
+        />
       </section>
       <details class="card add-source">
         <summary>How to add a source</summary>

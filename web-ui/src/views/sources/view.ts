@@ -8,7 +8,7 @@ export const view: View = {
     label: "Sources",
     order: 90,
     badge: ({ sourcesFailing }) =>
-      sourcesFailing > 0 ? { text: `${count(sourcesFailing)} failing`, tone: "bad" } : null,
+      sourcesFailing > 0 ? { text: count(sourcesFailing), tone: "bad" } : null,
   },
   load: async () => (await import("./SourcesView")).SourcesView,
 };

@@ -39,7 +39,7 @@ class LargeFleetTest {
       pauseAndHide();
       storm(fleet);
       tab.go("#/gates");
-      assertThat(page.getByLabel("Pages")).containsText("of 2,000");
+      assertThat(page.locator(".gate .pager")).containsText("of 2,000");
       withinAPage("gates");
     }
   }

@@ -3,6 +3,7 @@ package dev.afterack.samples.dashboard;
 import dev.afterack.server.Runtimes;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
@@ -92,15 +93,16 @@ final class PrefixProxy implements AutoCloseable {
     }
     var fetch = new Fetch(request.uri().substring(PREFIX.length()));
     fetches.add(fetch);
+    Future<Buffer> body = request.body();
     client
         .request(request.method(), server.getPort(), server.getHost(), "/" + fetch.path)
-        .compose(onward -> send(request, onward, fetch))
+        .compose(onward -> body.compose(bytes -> send(request, bytes, onward, fetch)))
         .onSuccess(answer -> relay(answer, request, fetch))
         .onFailure(cause -> request.response().setStatusCode(502).end());
   }
 
   private Future<HttpClientResponse> send(
-      HttpServerRequest request, HttpClientRequest onward, Fetch fetch) {
+      HttpServerRequest request, Buffer body, HttpClientRequest onward, Fetch fetch) {
     onward.headers().setAll(request.headers()).remove("Host");
     open.add(fetch);
     request.response().endHandler(ended -> open.remove(fetch));
@@ -111,7 +113,7 @@ final class PrefixProxy implements AutoCloseable {
               open.remove(fetch);
               onward.reset();
             });
-    return onward.send();
+    return body.length() == 0 ? onward.send() : onward.send(body);
   }
 
   private static void relay(HttpClientResponse answer, HttpServerRequest request, Fetch fetch) {

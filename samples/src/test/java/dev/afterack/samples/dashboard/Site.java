@@ -2,15 +2,19 @@ package dev.afterack.samples.dashboard;
 
 import dev.afterack.samples.testbed.TestBed;
 import dev.afterack.server.AfterackServer;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** {@code afterack serve} behind a token, watching all Envoys and the control plane of a bed. */
 final class Site implements AutoCloseable {
   static final String TOKEN = "dashboard-test-token";
+  static final String READ_ONLY_TOKEN = "dashboard-test-viewer";
 
   private final String[] arguments;
   private AfterackServer server;
@@ -30,9 +34,18 @@ final class Site implements AutoCloseable {
 
   /** Has only the sources that {@code flags} name. */
   static Site with(TestBed bed, String... flags) {
+    return configured(bed, "", flags);
+  }
+
+  /** Has {@code yaml} in its config file as well. */
+  static Site configured(TestBed bed, String yaml, String... flags) {
     Path home = bed.directory().resolve("afterack-" + UUID.randomUUID());
     Path token = bed.write(home.resolve("token"), TOKEN);
-    Path config = bed.write(home.resolve("afterack.yaml"), "auth: {tokenFile: '" + token + "'}");
+    Path config =
+        bed.write(
+            home.resolve("afterack.yaml"),
+            "auth: {tokenFile: '%s', tokens: [{name: viewer, token: %s}]}\n%s"
+                .formatted(token, READ_ONLY_TOKEN, yaml));
     var arguments = new ArrayList<>(List.of(flags));
     arguments.addAll(
         List.of(
@@ -41,6 +54,15 @@ final class Site implements AutoCloseable {
             "--listen=" + bed.freeAddress(),
             "--interval=1s"));
     return bed.own(new Site(arguments));
+  }
+
+  /** Replaces the config file, and has it read again. */
+  void reload(String yaml) throws IOException {
+    String flag = "--config=";
+    String file =
+        Stream.of(arguments).filter(one -> one.startsWith(flag)).findFirst().orElseThrow();
+    Files.writeString(Path.of(file.substring(flag.length())), yaml);
+    server.reload();
   }
 
   URI uri() {
