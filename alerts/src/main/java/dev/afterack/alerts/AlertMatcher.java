@@ -48,24 +48,10 @@ public record AlertMatcher(
   boolean matchesProblem(String code, ResourceKey subject, Severity severity) {
     return (severities.isEmpty() || severities.contains(severity))
         && (codes.isEmpty() || codes.contains(code))
-        && globMatches(subject.toString());
+        && SeverityOverride.matches(resource, subject);
   }
 
   boolean matchesProxy(Map<String, String> labels) {
     return proxies == null || proxies.matches(labels);
-  }
-
-  /** Each literal part is taken at its first place, so nothing is tried twice. */
-  private boolean globMatches(String subject) {
-    String[] parts = resource.split("\\*", -1);
-    if (parts.length == 1) {
-      return subject.equals(resource);
-    }
-    int from = subject.startsWith(parts[0]) ? parts[0].length() : -1;
-    for (int i = 1; from >= 0 && i < parts.length - 1; i++) {
-      int found = subject.indexOf(parts[i], from);
-      from = found < 0 ? -1 : found + parts[i].length();
-    }
-    return from >= 0 && subject.substring(from).endsWith(parts[parts.length - 1]);
   }
 }

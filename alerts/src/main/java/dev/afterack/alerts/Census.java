@@ -5,6 +5,7 @@ import dev.afterack.model.FindingCode;
 import dev.afterack.model.Proxy;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.Severity;
+import dev.afterack.model.Sync;
 import dev.afterack.model.Verdict;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -61,6 +62,17 @@ final class Census {
 
   boolean isControlPlaneDown() {
     return !fleet.controlPlanesDown().isEmpty();
+  }
+
+  /** Whether some proxy is without its control plane, and within the grace period for that. */
+  boolean awaitsReconnection() {
+    return fleet.proxies().stream()
+        .map(Proxy::assessment)
+        .anyMatch(
+            assessment ->
+                assessment.sync() == Sync.DISCONNECTED
+                    && OutageEffects.find(assessment, FindingCode.CONTROL_PLANE_DISCONNECTED)
+                        == null);
   }
 
   /** Whether some source or proxy has neither answered yet, nor been given up on. */
@@ -141,20 +153,22 @@ final class Census {
     add(OutageEffects.USUAL_OUTAGE, new Occurrence(null, message, fix, now, null));
   }
 
+  /** One that is being read for the first time, as all are after a start, has not been lost. */
   private void addUnknownShare() {
-    if (unknown.isEmpty()
-        || (double) unknown.size() / fleet.proxies().size() < settings.unknownShare()) {
+    List<Proxy> lost =
+        unknown.stream().filter(proxy -> !proxy.assessment().awaitsFirstPoll()).toList();
+    if (lost.isEmpty() || (double) lost.size() / fleet.proxies().size() < settings.unknownShare()) {
       return;
     }
     Fault fault = new Fault(Alert.PROXIES_UNKNOWN, ResourceKey.PROXY, Severity.WARNING);
     String message =
         "Afterack has no fresh evidence from these proxies, so what their traffic gets is unknown. "
-            + unknown.get(0).id()
+            + lost.get(0).id()
             + ": "
-            + unknown.get(0).assessment().reason();
+            + lost.get(0).assessment().reason();
     String fix =
         "Check that they run and that Afterack can reach them; remove targets that are gone.";
-    for (Proxy proxy : unknown) {
+    for (Proxy proxy : lost) {
       Fault cause = new OutageEffects(proxy.assessment()).causeOfSilence(isControlPlaneDown());
       add(fault, new Occurrence(proxy, message, fix, now, cause));
     }

@@ -32,6 +32,10 @@ final class EngineRun {
   private final Instant startedAt;
   private final Map<String, Courier> couriers = new HashMap<>();
   private final Map<String, Instant> removedAt = new HashMap<>();
+
+  /** Those that a reload removed, which are still owed the end of what they heard fire. */
+  private final Map<String, Receiver> removed = new HashMap<>();
+
   private AlertSettings settings;
   private Map<String, Receiver> receivers = Map.of();
 
@@ -53,9 +57,11 @@ final class EngineRun {
 
   void configure(AlertSettings newSettings, List<Receiver> newReceivers) {
     settings = newSettings;
+    removed.putAll(receivers);
     receivers = new LinkedHashMap<>();
     for (Receiver receiver : newReceivers) {
       receivers.put(receiver.name(), receiver);
+      removed.remove(receiver.name());
       removedAt.remove(receiver.name());
       courier(receiver.name()).endBackOff();
     }
@@ -65,7 +71,7 @@ final class EngineRun {
     store.advance(now);
     if (isReady(now)) {
       lifecycle
-          .evaluate(fleet, settings, receivers.keySet(), store.silences(), now)
+          .evaluate(fleet, settings, receivers.keySet(), removed.keySet(), store.silences(), now)
           .forEach(notification -> courier(notification.receiver()).add(notification));
       eraseRemovedReceivers(now);
     }
@@ -83,6 +89,15 @@ final class EngineRun {
                       notification -> isCleared(notification, now),
                       lifecycle.lane(name)::told,
                       DashboardLinks.problems(settings),
+                      now));
+      removed.forEach(
+          (name, receiver) ->
+              courier(name)
+                  .dispatch(
+                      receiver,
+                      notification -> !notification.opensGroup() && isCleared(notification, now),
+                      List::of,
+                      null,
                       now));
     }
   }
@@ -157,13 +172,16 @@ final class EngineRun {
 
   private void eraseRemovedReceivers(Instant now) {
     for (String name : List.copyOf(couriers.keySet())) {
-      if (!receivers.containsKey(name)
+      if (removed.containsKey(name) && !lifecycle.lane(name).told().isEmpty()) {
+        removedAt.remove(name);
+      } else if (!receivers.containsKey(name)
           && !name.equals(Routing.OVERVIEW)
           && now.isAfter(
               removedAt.computeIfAbsent(name, unused -> now).plus(REMOVED_RECEIVER_KEPT))) {
         lifecycle.erase(name);
         courier(name).outbox().erase();
         couriers.remove(name);
+        removed.remove(name);
         removedAt.remove(name);
       }
     }

@@ -105,10 +105,12 @@ final class Lane {
 
   private void observe(Census census, Observer observer, AlertSettings settings, Instant now) {
     Map<AlertKey, Observation> observations = observer.observations(name);
-    Overflow.fold(observations, open.keySet());
+    Overflow.fold(observations, open, settings);
     for (Track track : List.copyOf(open.values())) {
       observer.addStragglers(observations, track);
-      if (observations.containsKey(track.key()) || isOutOfSight(track, census)) {
+      if (observations.containsKey(track.key())
+          || isOutOfSight(track, census)
+          || isOutageEnding(track, census, now)) {
         continue;
       }
       if (track.hasFired()) {
@@ -134,6 +136,17 @@ final class Lane {
             || census.isJoining()
             || (census.isControlPlaneDown()
                 && track.holders().stream().anyMatch(id -> census.proxy(id) == null)));
+  }
+
+  /**
+   * CSDS answers again before proxies have backed off and reconnected. If that takes them past the
+   * grace period, it is still the same outage.
+   */
+  private static boolean isOutageEnding(Track track, Census census, Instant now) {
+    return track.key().code().equals(Fault.OUTAGE)
+        && track.hasFired()
+        && track.wasSeenSince(now.minus(OutageEffects.LONGEST_WAIT_FOR_FINDING))
+        && census.awaitsReconnection();
   }
 
   private void store() {

@@ -31,10 +31,12 @@ final class Lifecycle {
     lanes.remove(name);
   }
 
+  /** Nothing is routed to the {@code removed} receivers, which hear only of what resolves. */
   List<Notification> evaluate(
       FleetState fleet,
       AlertSettings settings,
       Set<String> receivers,
+      Set<String> removed,
       List<Silence> silences,
       Instant now) {
     Census census = new Census(fleet, settings, now);
@@ -44,7 +46,8 @@ final class Lifecycle {
             settings.splitBy(),
             new Routing(settings.routes(), receivers),
             silences.stream().filter(silence -> silence.isActive(now)).toList());
-    return Stream.concat(Stream.of(Routing.OVERVIEW), receivers.stream())
+    return Stream.of(Set.of(Routing.OVERVIEW), receivers, removed)
+        .flatMap(Set::stream)
         .flatMap(name -> lane(name).step(census, observer, settings, random, now).stream())
         .toList();
   }

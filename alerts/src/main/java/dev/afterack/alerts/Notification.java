@@ -76,6 +76,11 @@ public record Notification(
     return new Notification(id, receiver, id, Reason.TRIAL, List.of(alert), now, link);
   }
 
+  /** Whether it is the first of its group. */
+  boolean opensGroup() {
+    return reason == Reason.NEW || reason == Reason.DIGEST;
+  }
+
   /** Firing while any of its alerts is. */
   public Alert.Status status() {
     return alerts.get(0).status();

@@ -18,7 +18,7 @@ final class OutageEffects {
       new Fault(Fault.OUTAGE, ResourceKey.PROXY, FindingCode.CONTROL_PLANE_DISCONNECTED.severity());
 
   /** An outage is a finding only after the grace period, and what it causes can be one at once. */
-  private static final Duration LONGEST_WAIT_FOR_FINDING = Duration.ofMinutes(2);
+  static final Duration LONGEST_WAIT_FOR_FINDING = Duration.ofMinutes(2);
 
   private static final Set<FindingCode> UNDELIVERED =
       EnumSet.of(

@@ -83,7 +83,7 @@ final class Outbox {
     String group = notification.group();
     if (delivered && unheard.remove(group)) {
       changes.deleteState(UNHEARD_PREFIX + group);
-    } else if (!delivered && opens(notification) && unheard.add(group)) {
+    } else if (!delivered && notification.opensGroup() && unheard.add(group)) {
       changes.putState(UNHEARD_PREFIX + group, StoredJson.write(new Unheard(receiver, group)));
     }
   }
@@ -110,7 +110,7 @@ final class Outbox {
     int dropped = 0;
     for (NavigableMap<Long, Notification> group : groups.values()) {
       if (waiting.size() > LIMIT
-          && opens(group.firstEntry().getValue())
+          && group.firstEntry().getValue().opensGroup()
           && group.lastEntry().getValue().status() == Alert.Status.RESOLVED) {
         group.keySet().forEach(this::remove);
         dropped++;
@@ -138,7 +138,7 @@ final class Outbox {
    */
   private void mergeFollowUps(NavigableMap<Long, Notification> group) {
     NavigableMap<Long, Notification> followUps =
-        group.tailMap(group.firstKey(), !opens(group.firstEntry().getValue()));
+        group.tailMap(group.firstKey(), !group.firstEntry().getValue().opensGroup());
     if (followUps.size() < 2) {
       return;
     }
@@ -173,9 +173,5 @@ final class Outbox {
     if (removed != null) {
       changes.deleteEntry(removed.id());
     }
-  }
-
-  private static boolean opens(Notification notification) {
-    return notification.reason() == Reason.NEW || notification.reason() == Reason.DIGEST;
   }
 }

@@ -50,7 +50,7 @@ final class Track {
   private @Nullable Instant worseSince;
   private Instant risenAt;
   private @Nullable Instant goneAt;
-  private boolean seen;
+  private @Nullable Instant seenAt;
 
   Track(Saved saved) {
     alert = saved.alert();
@@ -91,8 +91,8 @@ final class Track {
   }
 
   void observe(Observation observation, int total, AlertSettings settings, Instant now) {
-    boolean seenBefore = seen && goneAt == null;
-    seen = true;
+    boolean seenBefore = wasSeen() && goneAt == null;
+    seenAt = now;
     goneAt = null;
     hush = observation.hush();
     silences = observation.silences();
@@ -270,7 +270,11 @@ final class Track {
 
   /** False for one that was restored, until it is observed. */
   boolean wasSeen() {
-    return seen;
+    return seenAt != null;
+  }
+
+  boolean wasSeenSince(Instant time) {
+    return seenAt != null && goneAt == null && seenAt.isAfter(time);
   }
 
   boolean isRouted() {
@@ -279,7 +283,7 @@ final class Track {
 
   /** Whether it is there, and nothing keeps it from notifying. */
   boolean isLoud() {
-    return seen && goneAt == null && hush == Hush.NONE;
+    return wasSeen() && goneAt == null && hush == Hush.NONE;
   }
 
   boolean needsPage() {

@@ -157,11 +157,25 @@ final class AlertRig {
     put(id, Verdict.UNKNOWN, Sync.UNKNOWN, readAt);
   }
 
+  void setUnpolled(String id) {
+    put(id, Verdict.UNKNOWN, Assessment.FIRST_POLL + "the admin API.", Sync.UNKNOWN, null);
+  }
+
   void put(String id, Verdict verdict, Sync sync, @Nullable Instant readAt, Finding... findings) {
+    put(id, verdict, "Some reason.", sync, readAt, findings);
+  }
+
+  private void put(
+      String id,
+      Verdict verdict,
+      String reason,
+      Sync sync,
+      @Nullable Instant readAt,
+      Finding... findings) {
     Assessment assessment =
         new Assessment(
             verdict,
-            "Some reason.",
+            reason,
             sync,
             readAt,
             null,

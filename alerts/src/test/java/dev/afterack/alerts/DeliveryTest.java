@@ -181,6 +181,35 @@ class DeliveryTest {
   }
 
   @Test
+  void aRemovedReceiverHearsTheEndOfItsPageAndNothingElse() {
+    rig.set("p0", rig.rejected("a"));
+    rig.pass(40);
+    rig.receivers.clear();
+    rig.route();
+    rig.set("p1", rig.rejected("b"));
+    rig.pass(200_000, 1000);
+    rig.set("p0");
+    rig.pass(60);
+    assertThat(rig.ops.heard()).containsExactly("new firing a", "resolved resolved -a");
+  }
+
+  @Test
+  void aPageThatStillWaitedGoesToARemovedReceiverOnlyIfItReturns() {
+    rig.ops.setUp(false);
+    rig.set("p0", rig.rejected("a"));
+    rig.pass(40);
+    rig.receivers.clear();
+    rig.route();
+    rig.ops.setUp(true);
+    rig.pass(200);
+    assertThat(rig.ops.heard()).isEmpty();
+    rig.receivers.add(rig.ops);
+    rig.route();
+    rig.pass(200);
+    assertThat(rig.ops.heard()).containsExactly("new firing a");
+  }
+
+  @Test
   void aRemovedReceiverIsForgottenAfterADay() {
     rig.ops.setUp(false);
     rig.set("p0", rig.rejected("a"));

@@ -114,6 +114,33 @@ class GroupingTest {
   }
 
   @Test
+  void aProblemThatBeginsWhileTheFoldedAlertFiresHasItsOwnPageAlsoAfterARestart() {
+    AlertRig rig = AlertRig.running(200);
+    for (int i = 1; i < 150; i++) {
+      rig.set("p" + i, rig.rejected("c" + i));
+    }
+    rig.pass(120, 10);
+    rig.restart();
+    rig.pass(120, 10);
+    rig.set("p0", rig.rejected("late"));
+    rig.pass(120, 10);
+    rig.set("p0");
+    rig.pass(120, 10);
+    assertThat(rig.ops.heard()).hasSize(3).endsWith("new firing late", "resolved resolved -late");
+  }
+
+  @Test
+  void aSlowFirstPollIsNoAlertThoughAFailedOneIs() {
+    AlertRig rig = new AlertRig(1);
+    rig.setUnpolled("p0");
+    rig.pass(200, 10);
+    assertThat(rig.ops.heard()).isEmpty();
+    rig.setUnknown("p0", null);
+    rig.pass(60, 10);
+    assertThat(rig.ops.heard()).containsExactly("new firing proxies-unknown");
+  }
+
+  @Test
   void aSteadyTrickleOfProblemsPagesOnceInEachGroupingWait() {
     AlertRig rig = AlertRig.running(100);
     for (int i = 0; i < 100; i++) {

@@ -125,4 +125,38 @@ class OutageEffectsTest {
         .contains("cp:18000", "connection refused");
     assertThat(rig.states()).contains("proxies-unknown held");
   }
+
+  @Test
+  void aProxyThatReconnectsLateIsPartOfTheSameOutage() {
+    AlertRig rig = AlertRig.running(2);
+    rig.controlPlanesDown.put("cp:18000", "refused");
+    rig.put("p0", Verdict.OK, Sync.DISCONNECTED, rig.now);
+    rig.pass(40);
+    rig.controlPlanesDown.clear();
+    rig.pass(40);
+    rig.put(
+        "p0",
+        Verdict.WARNING,
+        Sync.DISCONNECTED,
+        rig.now,
+        rig.finding(FindingCode.CONTROL_PLANE_DISCONNECTED, ""));
+    rig.pass(40);
+    rig.set("p0");
+    rig.pass(40);
+    assertThat(rig.ops.heard())
+        .containsExactly(
+            "new firing control-plane-disconnected",
+            "resolved resolved -control-plane-disconnected");
+  }
+
+  @Test
+  void proxiesThatComeAndGoDoNotKeepAnOutageOpenForEver() {
+    AlertRig rig = AlertRig.running(2);
+    rig.controlPlanesDown.put("cp:18000", "refused");
+    rig.put("p0", Verdict.OK, Sync.DISCONNECTED, rig.now);
+    rig.pass(40);
+    rig.controlPlanesDown.clear();
+    rig.pass(160);
+    assertThat(rig.ops.heard()).endsWith("resolved resolved -control-plane-disconnected");
+  }
 }

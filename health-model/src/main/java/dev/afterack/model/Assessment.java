@@ -50,6 +50,9 @@ public record Assessment(
     @Nullable Map<ResourceKey, Intended> intended,
     Inventory inventory) {
 
+  /** How the reason begins until a proxy's first poll has ended. */
+  public static final String FIRST_POLL = "Waiting for the first answer from ";
+
   /** With no certificates or plugins listed. */
   public Assessment(
       Verdict verdict,
@@ -129,6 +132,11 @@ public record Assessment(
         wantsAnotherLook,
         Set.of(),
         null);
+  }
+
+  /** Whether it is unknown only because its first poll has yet to end. */
+  public boolean awaitsFirstPoll() {
+    return verdict == Verdict.UNKNOWN && reason.startsWith(FIRST_POLL);
   }
 
   /** When the evidence behind the verdict was read: the proxy's own, where there is any. */

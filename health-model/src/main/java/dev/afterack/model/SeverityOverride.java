@@ -31,16 +31,18 @@ public record SeverityOverride(
   }
 
   public boolean covers(Problem problem) {
-    return problem.code() == code && matches(problem.resource().toString());
+    return problem.code() == code && matches(resources, problem.resource());
   }
 
   /**
-   * Each literal part is taken at its first place, which is right for a glob and takes linear time.
+   * Whether a resource pattern matches. Each literal part is taken at its first place, which is
+   * right for a glob and takes linear time.
    */
-  private boolean matches(String subject) {
-    String[] parts = resources.split("\\*", -1);
+  public static boolean matches(String pattern, ResourceKey resource) {
+    String subject = resource.toString();
+    String[] parts = pattern.split("\\*", -1);
     if (parts.length == 1) {
-      return subject.equals(resources);
+      return subject.equals(pattern);
     }
     if (!subject.startsWith(parts[0])) {
       return false;

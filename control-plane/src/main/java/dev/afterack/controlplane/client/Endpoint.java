@@ -58,16 +58,6 @@ final class Endpoint {
     return get("/gates/" + name, query.plus("always200", "true"), limit, GateAnswer::from, null);
   }
 
-  /** Empty if it has left. */
-  CompletableFuture<Optional<JsonObject>> proxy(String id, Duration limit) {
-    return get(
-        "/api/v1/proxies/" + Parameters.encode(id),
-        Parameters.NONE,
-        limit,
-        Optional::of,
-        Optional.empty());
-  }
-
   /** One resource on one proxy, with its contents; empty if either has left. */
   CompletableFuture<Optional<JsonObject>> resource(
       String proxy, ResourceId resource, Duration limit) {

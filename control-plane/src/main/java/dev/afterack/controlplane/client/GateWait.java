@@ -121,27 +121,11 @@ final class GateWait {
       String proxy = failing.next();
       then(
           endpoint.resource(proxy, resource, silenceLimit),
-          status -> {
-            if (status.isEmpty() || !blame.fallsOnAwaited(status.get())) {
-              investigate(failing, blamed);
-            } else if (!status.get().text("state").equals("rejected")) {
-              investigate(failing, plus(blamed, proxy));
-            } else {
-              blameIfAnswered(proxy, failing, blamed);
-            }
-          });
+          status ->
+              investigate(
+                  failing,
+                  status.filter(blame::fallsOnAwaited).isPresent() ? plus(blamed, proxy) : blamed));
     }
-  }
-
-  /** A refusal stands beside the intended contents until the proxy has answered those too. */
-  private void blameIfAnswered(String proxy, Iterator<String> failing, Set<String> blamed) {
-    then(
-        endpoint.proxy(proxy, silenceLimit),
-        status -> {
-          boolean answered =
-              status.filter(json -> !json.text("sync").equals("pending")).isPresent();
-          investigate(failing, answered ? plus(blamed, proxy) : blamed);
-        });
   }
 
   private static Set<String> plus(Set<String> proxies, String proxy) {

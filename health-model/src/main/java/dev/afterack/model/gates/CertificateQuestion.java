@@ -13,26 +13,21 @@ import dev.afterack.model.analysis.TlsMaterial;
 import dev.afterack.model.check.Sentences;
 import dev.afterack.model.content.Certificate;
 import dev.afterack.model.content.Content;
+import dev.afterack.model.content.PrintedHex;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Do new connections get this certificate? For a CA bundle: is it among those that are trusted? */
 final class CertificateQuestion implements Question {
-  /** What openssl prints before the digits, and around a small serial that it gives in decimal. */
-  private static final Pattern SPELLED =
-      Pattern.compile(
-          "(?i)\\s*(?:serial(?: number)?\\s*[=:]|sha-?256(?: fingerprint)?\\s*[=:])?\\s*(?:\\d{1,20} \\(0x(\\p{XDigit}{1,20})\\)|(?:0x)?([\\p{XDigit}:\\s]{1,200}))");
 
   private static final int SHA256_DIGITS = 64;
 
@@ -55,7 +50,7 @@ final class CertificateQuestion implements Question {
   }
 
   private static String parseSerial(String text) {
-    String digits = hexDigits(text);
+    String digits = PrintedHex.digits(text);
     if (digits.isEmpty()) {
       throw new IllegalArgumentException(
           text + " (expected: a serial in hex, such as 0A1B2C or 0a:1b:2c)");
@@ -64,22 +59,12 @@ final class CertificateQuestion implements Question {
   }
 
   private static String parseFingerprint(String text) {
-    String digits = hexDigits(text);
+    String digits = PrintedHex.digits(text);
     if (digits.length() != SHA256_DIGITS) {
       throw new IllegalArgumentException(
           text + " (expected: a SHA-256 fingerprint, 64 hex digits)");
     }
     return digits;
-  }
-
-  /** Empty if the text is no hex number. */
-  private static String hexDigits(String text) {
-    Matcher spelled = SPELLED.matcher(text.strip());
-    return spelled.matches()
-        ? Objects.requireNonNullElse(spelled.group(1), spelled.group(2))
-            .replaceAll("[:\\s]", "")
-            .toLowerCase(Locale.ROOT)
-        : "";
   }
 
   @Override
@@ -88,7 +73,8 @@ final class CertificateQuestion implements Question {
   }
 
   @Override
-  public Function<Assessment, Reply> prepare(Collection<Proxy> fleet, Instant now) {
+  public Function<Assessment, Reply> prepare(
+      Collection<Proxy> fleet, Predicate<Proxy> asked, Instant now) {
     return this::ask;
   }
 

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,8 @@ final class EffectiveQuestion implements Question {
   }
 
   @Override
-  public Function<Assessment, Reply> prepare(Collection<Proxy> fleet, Instant now) {
+  public Function<Assessment, Reply> prepare(
+      Collection<Proxy> fleet, Predicate<Proxy> asked, Instant now) {
     return assessment -> ask(assessment, now);
   }
 

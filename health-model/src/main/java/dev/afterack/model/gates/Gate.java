@@ -118,7 +118,7 @@ public final class Gate {
    * @param readsSince if not null, only reads that began at or after this time count
    */
   public GateAnswer decide(Collection<Proxy> fleet, Instant now, @Nullable Instant readsSince) {
-    Function<Assessment, Reply> ask = question.prepare(fleet, now);
+    Function<Assessment, Reply> ask = question.prepare(fleet, this::asks, now);
     Tally tally = new Tally(minPercent, expect);
     Concern concern =
         new Concern(proxyId != null || selector != null ? List.of() : question.resources(), fleet);

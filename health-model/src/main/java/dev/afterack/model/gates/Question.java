@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What one kind of gate asks of each proxy. */
@@ -94,5 +95,5 @@ interface Question {
   }
 
   /** Readies the question for one decision, which may look at the rest of the fleet. */
-  Function<Assessment, Reply> prepare(Collection<Proxy> fleet, Instant now);
+  Function<Assessment, Reply> prepare(Collection<Proxy> fleet, Predicate<Proxy> asked, Instant now);
 }

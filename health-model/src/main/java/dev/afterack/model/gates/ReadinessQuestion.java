@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** May this proxy receive traffic at all? It answers from latches, so silence does not shut it. */
@@ -44,7 +45,8 @@ final class ReadinessQuestion implements Question {
   }
 
   @Override
-  public Function<Assessment, Reply> prepare(Collection<Proxy> fleet, Instant now) {
+  public Function<Assessment, Reply> prepare(
+      Collection<Proxy> fleet, Predicate<Proxy> asked, Instant now) {
     return assessment -> ask(assessment, now);
   }
 

@@ -23,6 +23,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,29 +43,30 @@ final class TrafficQuestion implements Question {
   }
 
   @Override
-  public Function<Assessment, Reply> prepare(Collection<Proxy> fleet, Instant now) {
-    return assessment -> ask(assessment, discounted(fleet, assessment, now));
+  public Function<Assessment, Reply> prepare(
+      Collection<Proxy> fleet, Predicate<Proxy> asked, Instant now) {
+    Set<Problem> discounted = baseline == null ? Set.of() : problemsOf(baseline, fleet, asked, now);
+    return assessment -> ask(assessment, discounted);
   }
 
-  /** A proxy is never its own baseline, or every problem would excuse itself. */
-  @SuppressWarnings("ReferenceEquality") // Two proxies may have equal assessments.
-  private Predicate<Problem> discounted(Collection<Proxy> fleet, Assessment asked, Instant now) {
-    Selector selector = baseline;
-    return problem ->
-        selector != null
-            && fleet.stream()
-                .filter(proxy -> selector.matches(proxy.labels()))
-                .map(Proxy::assessment)
-                .filter(other -> other != asked && !now.isAfter(other.freshUntil()))
-                .anyMatch(
-                    other ->
-                        other.findings().stream()
-                            .anyMatch(
-                                finding ->
-                                    finding.problem().equals(problem) && blocks(other, finding)));
+  /**
+   * A baseline that takes in all who are asked is the rest of it, or a bad push would excuse
+   * itself.
+   */
+  private static Set<Problem> problemsOf(
+      Selector baseline, Collection<Proxy> fleet, Predicate<Proxy> asked, Instant now) {
+    Predicate<Proxy> inBaseline = proxy -> baseline.matches(proxy.labels());
+    boolean takesInAll = fleet.stream().filter(asked).allMatch(inBaseline);
+    return fleet.stream()
+        .filter(takesInAll ? inBaseline.and(asked.negate()) : inBaseline)
+        .map(Proxy::assessment)
+        .filter(other -> !now.isAfter(other.freshUntil()))
+        .flatMap(other -> other.findings().stream().filter(finding -> blocks(other, finding)))
+        .map(Finding::problem)
+        .collect(Collectors.toSet());
   }
 
-  private Reply ask(Assessment assessment, Predicate<Problem> discounted) {
+  private Reply ask(Assessment assessment, Set<Problem> discounted) {
     Set<ResourceKey> scope =
         Graph.closure(
             resources,
@@ -76,7 +78,7 @@ final class TrafficQuestion implements Question {
       if (!blocks(assessment, finding) || !concerns(finding, scope)) {
         continue;
       }
-      if (!discounted.test(finding.problem())) {
+      if (!discounted.contains(finding.problem())) {
         return Reply.of(GateStatus.FAIL, finding.message());
       }
       excused.add(finding.resource());

@@ -55,6 +55,24 @@ class GateTest {
         .containsExactly(status, passed, total);
   }
 
+  @Test
+  void proxiesThatGotTheSameBadPushAreNotEachOthersBaseline() {
+    Instant now = FakeProxy.START.plusSeconds(25);
+    List<Proxy> canaries =
+        List.of(
+            fleet.get(0),
+            fleet.get(2),
+            proxy("canary-2", "canary", FakeProxy.healthy().remove("cluster/shop")));
+    for (String baseline : List.of("track=canary", "track!=old")) {
+      assertThat(
+              FakeProxy.ask("traffic?selector=track=canary&baseline=" + baseline, canaries, now)
+                  .status())
+          .isEqualTo(GateStatus.FAIL);
+    }
+    assertThat(ask("traffic?selector=track=canary&baseline=track!=old").pass()).isTrue();
+    assertThat(ask("traffic?baseline=track=stable").pass()).isTrue();
+  }
+
   @ParameterizedTest
   @CsvSource({
     "traffic?prxy=good, prxy: unknown parameter",

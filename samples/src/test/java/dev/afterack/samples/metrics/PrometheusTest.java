@@ -106,7 +106,7 @@ class PrometheusTest {
     panels.between("Apply time", 0, 600, "route");
     panels.between("Apply time B", 0, 600, "route");
     panels.between("Evidence age", 0, 60, "admin", "csds");
-    panels.is("History", 1);
+    panels.is("Database", 1);
     panels.between("Failed polls", 0, 0.5, "admin", "csds");
     panels.between("Heap", 1e6, 1e12, fleet.instance(job));
     panels.between("CPU", 0, 1, fleet.instance(job));

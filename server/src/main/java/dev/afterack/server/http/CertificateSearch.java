@@ -1,20 +1,15 @@
 package dev.afterack.server.http;
 
 import dev.afterack.model.content.Certificate;
+import dev.afterack.model.content.PrintedHex;
 import java.math.BigInteger;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Finds a certificate by a name that it covers, or by a serial or fingerprint as tools print it.
  */
 final class CertificateSearch implements Predicate<Certificate> {
-  private static final Pattern NUMBER =
-      Pattern.compile(
-          "(?:(?:serial(?: number)?|sha-?256(?: fingerprint)?)\\s*[=:])?\\s*(?:\\d{1,20} \\(0x(\\p{XDigit}{1,20})\\)|(?:0x)?([\\p{XDigit}:\\s-]{1,200}))");
 
   /** Fewer digits are found in too many serials by chance. */
   private static final int SHORTEST_PART = 6;
@@ -26,11 +21,7 @@ final class CertificateSearch implements Predicate<Certificate> {
 
   CertificateSearch(String typed) {
     text = typed.strip().toLowerCase(Locale.ROOT);
-    Matcher number = NUMBER.matcher(text.replaceAll("\\s+", " "));
-    digits =
-        number.matches()
-            ? Objects.requireNonNullElse(number.group(1), number.group(2)).replaceAll("[:\\s-]", "")
-            : "";
+    digits = PrintedHex.digits(text);
     serial = digits.isEmpty() ? "" : new BigInteger(digits, 16).toString(16);
     decimalSerial = text.matches("\\d{1,60}") ? new BigInteger(text).toString(16) : "";
   }

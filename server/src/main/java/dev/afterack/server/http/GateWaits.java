@@ -29,6 +29,9 @@ final class GateWaits implements AutoCloseable {
   /** Time alone can change an answer, and a caller who still waits deserves another poll. */
   private static final Duration REFRESH = Duration.ofMillis(500);
 
+  private static final GateAnswer STOPPING =
+      new GateAnswer(GateStatus.UNKNOWN, "Afterack is stopping.", 0, 0, List.of(), null, null);
+
   private static final class Waiter {
     final GateRequest request;
     final Instant arrivedAt = Instant.now();
@@ -60,6 +63,9 @@ final class GateWaits implements AutoCloseable {
 
   /** Completes when the request is settled or its time is up. Cancelling it frees the place. */
   synchronized CompletableFuture<GateAnswer> hold(GateRequest request) {
+    if (thread.isShutdown()) {
+      return CompletableFuture.completedFuture(STOPPING);
+    }
     waiters.removeIf(waiter -> waiter.answer.isDone());
     if (waiters.size() >= MAX_WAITING) {
       throw new HttpProblem(
@@ -134,11 +140,9 @@ final class GateWaits implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     thread.shutdownNow();
-    GateAnswer stopping =
-        new GateAnswer(GateStatus.UNKNOWN, "Afterack is stopping.", 0, 0, List.of(), null, null);
-    waiters.forEach(waiter -> waiter.answer.complete(stopping));
+    waiters.forEach(waiter -> waiter.answer.complete(STOPPING));
   }
 
   private static Thread newThread(Runnable work) {
