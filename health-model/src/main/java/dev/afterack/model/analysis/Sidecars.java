@@ -11,11 +11,12 @@ import java.util.Locale;
 public final class Sidecars {
   private Sidecars() {}
 
-  /** By its node: Istio's node type, or Kuma's proxy type. */
+  /** By its node: Istio's node type, Consul's service id, or Kuma's proxy type. */
   public static boolean isSidecar(Scene scene) {
     EnvoyProcess process = scene.admin().process();
     Value metadata = process.bootstrapTree().at("node", "metadata");
     return process.nodeId().startsWith("sidecar~")
+        || process.nodeId().endsWith("-sidecar-proxy")
         || metadata.get("dataplane.proxyType").text().equals("dataplane");
   }
 
@@ -24,6 +25,7 @@ public final class Sidecars {
     Content content = listener.live() != null ? listener.live() : listener.intended();
     return content == null
         ? listener.key().name().toLowerCase(Locale.ROOT).contains("inbound")
+            || listener.key().name().startsWith("public_listener:")
         : content.tree().get("traffic_direction").text().equals("INBOUND");
   }
 }

@@ -46,6 +46,7 @@ final class WasmNotLoaded implements Rule {
     if (scene.isStarting()) {
       return;
     }
+    WasmStandIns.check(scene, report);
     WasmLoads loads = WasmLoads.of(scene);
     Map<ResourceKey, List<Fault>> faults = new TreeMap<>();
     List<WasmUse> suspects = new ArrayList<>();

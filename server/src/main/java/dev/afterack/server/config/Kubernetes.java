@@ -82,7 +82,11 @@ public record Kubernetes(
     }
     boolean all = namespaces.equals(ALL_NAMESPACES);
     return new PodQuery(
-        all ? List.of() : namespaces.stream().distinct().toList(),
+        all
+            ? List.of()
+            : namespaces.isEmpty()
+                ? Stream.ofNullable(chosen.namespace()).toList()
+                : namespaces.stream().distinct().toList(),
         all,
         both,
         envoy,

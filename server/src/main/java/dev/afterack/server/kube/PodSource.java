@@ -115,7 +115,10 @@ public final class PodSource implements AutoCloseable {
     Pod pod = polled.get(address.toString());
     return pod == null
         ? listener
-        : new OwnEvidence(pod.fullName(), settings.chosenPreset().podOfNode(), listener);
+        : new OwnEvidence(
+            pod.fullName(),
+            settings.chosenPreset().podOfNode(),
+            PresetAdvice.adding(settings.chosenPreset(), listener));
   }
 
   /** The payload that has gone to or through the API server so far. */
