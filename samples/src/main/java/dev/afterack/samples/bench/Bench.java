@@ -1,0 +1,23 @@
+package dev.afterack.samples.bench;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The command line of {@code afterack bench}. */
+@Command(
+    name = "afterack bench",
+    description = "Measures Afterack on loopback, on Linux.",
+    subcommands = {FleetBench.class})
+public final class Bench {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  public static void main(String[] args) {
+    System.setProperty("logback.configurationFile", "dev/afterack/samples/demo/logback.xml");
+    System.exit(new CommandLine(new Bench()).execute(args));
+  }
+}

@@ -1,0 +1,155 @@
+package dev.afterack.samples.bench;
+
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import dev.afterack.samples.testbed.Admin;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * Many proxies, played from one real Envoy. Each request is put to it once after each change, and
+ * its answer is then told by every proxy with that one's node id, clock and amount of traffic. So
+ * the fleet answers whatever is asked, as Envoy would.
+ */
+public final class SimulatedFleet implements AutoCloseable {
+  private static final Pattern PATH = Pattern.compile("/proxy-(\\d+)(/.*)");
+
+  private final Vertx vertx = Vertx.vertx();
+  private final int size;
+  private final int stuckPercent;
+  private final int port;
+  private final Admin real;
+  private final long startNanos = System.nanoTime();
+  private final long[] lastPollNanos;
+  private final long[] longestGapNanos;
+  private final LongAdder bytes = new LongAdder();
+  private volatile LoadingCache<String, Recording> recordings;
+
+  /** Of every hundred, {@code stuckPercent} proxies hang or trickle, by turns. */
+  public SimulatedFleet(Admin real, int size, int stuckPercent) {
+    this.real = real;
+    this.size = size;
+    this.stuckPercent = stuckPercent;
+    lastPollNanos = new long[size];
+    longestGapNanos = new long[size];
+    recordings = record(real);
+    HttpServerOptions options =
+        new HttpServerOptions().setMaxInitialLineLength(60_000).setAcceptBacklog(4096);
+    port =
+        vertx
+            .createHttpServer(options)
+            .requestHandler(this::answer)
+            .listen(0, "127.0.0.1")
+            .await()
+            .actualPort();
+  }
+
+  private static LoadingCache<String, Recording> record(Admin real) {
+    return CacheBuilder.newBuilder().build(CacheLoader.from(path -> new Recording(real.get(path))));
+  }
+
+  /** Call it once the real Envoy has taken a change. */
+  public void recordAnew() {
+    recordings = record(real);
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public String url(int proxy) {
+    return "http://127.0.0.1:" + port + "/proxy-" + proxy;
+  }
+
+  public int answering() {
+    return (int) IntStream.range(0, size).filter(proxy -> !isStuck(proxy)).count();
+  }
+
+  private boolean isStuck(int proxy) {
+    return proxy % 100 < stuckPercent;
+  }
+
+  long bytesSent() {
+    return bytes.sum();
+  }
+
+  /** How many proxies went unpolled for longer than this, since the last call. */
+  synchronized long leftAloneOver(Duration limit) {
+    long now = System.nanoTime();
+    long count =
+        IntStream.range(0, size)
+            .filter(
+                proxy ->
+                    !isStuck(proxy)
+                        && Math.max(longestGapNanos[proxy], now - lastPollNanos[proxy])
+                            > limit.toNanos())
+            .count();
+    Arrays.fill(longestGapNanos, 0);
+    return count;
+  }
+
+  private synchronized void notePoll(int proxy) {
+    long now = System.nanoTime();
+    longestGapNanos[proxy] = Math.max(longestGapNanos[proxy], now - lastPollNanos[proxy]);
+    lastPollNanos[proxy] = now;
+  }
+
+  private void answer(HttpServerRequest request) {
+    Matcher path = PATH.matcher(request.uri());
+    if (!path.matches()) {
+      request.response().setStatusCode(404).end();
+      return;
+    }
+    int proxy = Integer.parseInt(path.group(1));
+    String page = path.group(2);
+    if (isStuck(proxy)) {
+      if (proxy % 2 == 0) {
+        trickle(request.response());
+      }
+      return;
+    }
+    if (page.equals("/ready")) {
+      notePoll(proxy);
+    }
+    LoadingCache<String, Recording> current = recordings;
+    Recording known = current.getIfPresent(page);
+    if (known != null) {
+      tell(known, proxy, request.response());
+    } else {
+      vertx
+          .executeBlocking(() -> current.get(page), false)
+          .onSuccess(recording -> tell(recording, proxy, request.response()))
+          .onFailure(cause -> request.response().setStatusCode(502).end());
+    }
+  }
+
+  private void tell(Recording recording, int proxy, HttpServerResponse response) {
+    long seconds = Duration.ofNanos(System.nanoTime() - startNanos).toSeconds();
+    byte[] body =
+        recording.toldBy(
+            new Recording.Teller("proxy-" + proxy, -proxy, 1 + seconds * (1 + proxy % 7)));
+    bytes.add(body.length);
+    response.setStatusCode(recording.status()).setChunked(true).end(Buffer.buffer(body));
+  }
+
+  private void trickle(HttpServerResponse response) {
+    response.setChunked(true);
+    long timer = vertx.setPeriodic(1_000, id -> response.write(" "));
+    response.closeHandler(closed -> vertx.cancelTimer(timer));
+  }
+
+  @Override
+  public void close() {
+    vertx.close().await();
+  }
+}
