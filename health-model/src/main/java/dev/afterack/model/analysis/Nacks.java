@@ -67,7 +67,9 @@ public final class Nacks {
 
   private Nacks(Scene scene) {
     this.scene = scene;
-    TYPES.forEach(type -> standings.put(type, follow(type)));
+    if (scene.counters().countsAny("update_rejected")) {
+      TYPES.forEach(type -> standings.put(type, follow(type)));
+    }
   }
 
   public Standing standing(ResourceType type) {

@@ -7,12 +7,19 @@ import dev.afterack.model.evidence.Stats;
 import dev.afterack.model.evidence.StatsMatcher;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A proxy's stats: their values, their movement since the poll before, and what is hidden. */
 public final class Counters {
+  private static final Function<Value, String> CLUSTER_PREFIX =
+      cluster ->
+          "cluster."
+              + Stats.sanitize(cluster.get("alt_stat_name").textOr(cluster.get("name").text()))
+              + ".";
+
   private final @Nullable Stats now;
   private final @Nullable Stats before;
   private final StatsMatcher matcher;
@@ -27,10 +34,7 @@ public final class Counters {
 
   /** The part of a cluster's stat names up to the stat itself, such as {@code cluster.shop.}. */
   public static String prefixOf(Content cluster) {
-    Value tree = cluster.tree();
-    return "cluster."
-        + Stats.sanitize(tree.get("alt_stat_name").textOr(tree.get("name").text()))
-        + ".";
+    return cluster.derived(CLUSTER_PREFIX);
   }
 
   /** Whether the stat's value is known, which for an absent one means that it is zero. */
@@ -49,6 +53,11 @@ public final class Counters {
 
   public boolean isKnownZero(String name) {
     return shows(name) && value(name) == 0;
+  }
+
+  /** Whether any stat whose name ends so is above zero. */
+  public boolean countsAny(String suffix) {
+    return current().countsAny(suffix);
   }
 
   /** Whether there is an earlier poll of this process to measure movement against. */

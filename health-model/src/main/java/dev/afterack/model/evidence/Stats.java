@@ -1,10 +1,10 @@
 package dev.afterack.model.evidence;
 
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 public final class Stats {
   public static final Stats EMPTY = of(Map.of(), Map.of());
 
-  private final String[] names;
+  private final StatNames names;
   private final long[] values;
   private final Map<String, String> texts;
   private final boolean excerpt;
 
-  private Stats(String[] names, long[] values, Map<String, String> texts, boolean excerpt) {
+  private Stats(StatNames names, long[] values, Map<String, String> texts, boolean excerpt) {
     this.excerpt = excerpt;
     this.names = names;
     this.values = values;
@@ -28,13 +28,40 @@ public final class Stats {
 
   /** Intern the names first: proxies mostly have the same ones. Texts come without quotes. */
   public static Stats of(Map<String, Long> numbers, Map<String, String> texts) {
-    String[] names = numbers.keySet().toArray(new String[0]);
-    Arrays.sort(names);
-    long[] values = new long[names.length];
-    for (int i = 0; i < names.length; i++) {
-      values[i] = Objects.requireNonNull(numbers.get(names[i]));
-    }
+    return of(numbers, texts, UnaryOperator.identity());
+  }
+
+  /** {@code shared} gives the names that are already in use, if equal ones are. */
+  public static Stats of(
+      Map<String, Long> numbers, Map<String, String> texts, UnaryOperator<StatNames> shared) {
+    StatNames names = shared.apply(new StatNames(numbers.keySet()));
+    long[] values = new long[names.size()];
+    Arrays.setAll(values, position -> Objects.requireNonNull(numbers.get(names.get(position))));
+    return of(names, values, texts);
+  }
+
+  /** Takes over the values, which are in the order of the names. */
+  public static Stats of(StatNames names, long[] values, Map<String, String> texts) {
     return new Stats(names, values, Map.copyOf(texts), false);
+  }
+
+  public StatNames names() {
+    return names;
+  }
+
+  /** Of the name at this position. */
+  public long valueAt(int position) {
+    return values[position];
+  }
+
+  /** Whether any stat whose name ends so is above zero. */
+  public boolean countsAny(String suffix) {
+    for (int position = 0; position < values.length; position++) {
+      if (values[position] != 0 && names.get(position).endsWith(suffix)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The same stats, as a selection in which an absent one says nothing. */
@@ -57,12 +84,12 @@ public final class Stats {
   }
 
   public boolean has(String name) {
-    return Arrays.binarySearch(names, name) >= 0;
+    return names.positionOf(name) >= 0;
   }
 
   /** Zero if absent. */
   public long value(String name) {
-    int index = Arrays.binarySearch(names, name);
+    int index = names.positionOf(name);
     return index < 0 ? 0 : values[index];
   }
 
@@ -77,13 +104,7 @@ public final class Stats {
 
   /** The names of the counters and gauges that begin with a prefix, sorted. */
   public List<String> names(String prefix) {
-    int found = Arrays.binarySearch(names, prefix);
-    int start = found < 0 ? -found - 1 : found;
-    int end = start;
-    while (end < names.length && names[end].startsWith(prefix)) {
-      end++;
-    }
-    return Collections.unmodifiableList(Arrays.asList(names).subList(start, end));
+    return names.startingWith(prefix);
   }
 
   @Override
@@ -91,7 +112,7 @@ public final class Stats {
     return other instanceof Stats that
         && excerpt == that.excerpt
         && Arrays.equals(values, that.values)
-        && Arrays.equals(names, that.names)
+        && names.equals(that.names)
         && texts.equals(that.texts);
   }
 

@@ -1,6 +1,7 @@
 package dev.afterack.samples.bench;
 
 import com.google.errorprone.annotations.FormatMethod;
+import com.google.errorprone.annotations.FormatString;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -27,7 +28,7 @@ final class Setting {
   }
 
   @FormatMethod
-  void print(String what, String format, Object... figures) {
+  void print(String what, @FormatString String format, Object... figures) {
     System.out.printf("%-52s %s%n", what, String.format(Locale.ROOT, format, figures));
   }
 }

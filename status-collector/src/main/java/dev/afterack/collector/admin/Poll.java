@@ -101,16 +101,14 @@ final class Poll {
   /** Puts fresh stats in the mirror, and gives the work that their movement calls for. */
   private CompletableFuture<Work> readStats() {
     Stats before = mirror.stats;
-    List<String> expected = before == null ? List.of() : before.names("");
+    Stats known = before == null ? Stats.EMPTY : before;
     return Pages.either(
-            pages.get(AdminPaths.stats(statFilter), pages.parsers().stats(name -> true, expected)),
-            () ->
-                pages.get(
-                    AdminPaths.STATS,
-                    pages.parsers().stats(Pattern.compile(statFilter).asPredicate(), expected)))
+            pages.get(
+                AdminPaths.stats(statFilter), pages.parsers().statsAgain(known, mirror.versions)),
+            () -> readAllStats(known))
         .thenApply(
             answer -> {
-              Stats after = answer.map(s -> Stats.of(s.numbers(), mirror.versions)).orElse(null);
+              Stats after = answer.orElse(null);
               if (!Objects.equals(before, after)) {
                 mirror.stats = after;
               }
@@ -121,6 +119,14 @@ final class Poll {
               }
               return Signals.between(before, after, mirror);
             });
+  }
+
+  private CompletableFuture<Optional<Stats>> readAllStats(Stats known) {
+    return pages
+        .get(
+            AdminPaths.STATS,
+            pages.parsers().stats(Pattern.compile(statFilter).asPredicate(), known.names("")))
+        .thenApply(answer -> answer.map(read -> Stats.of(read.numbers(), mirror.versions)));
   }
 
   /** Reads the work, then makes sure that the stats and the dumps belong together. */

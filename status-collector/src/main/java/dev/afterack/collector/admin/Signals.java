@@ -5,6 +5,7 @@ import dev.afterack.model.HealthModel;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.EnvoyProcess;
+import dev.afterack.model.evidence.StatNames;
 import dev.afterack.model.evidence.Stats;
 import java.util.List;
 import java.util.Objects;
@@ -111,6 +112,15 @@ final class Signals {
   }
 
   private Work compare() {
+    StatNames names = after.names();
+    if (names.equals(before.names())) {
+      for (int position = 0; position < names.size(); position++) {
+        if (after.valueAt(position) != before.valueAt(position)) {
+          moved(names.get(position));
+        }
+      }
+      return work;
+    }
     List<String> old = before.names("");
     int next = 0;
     for (String name : after.names("")) {

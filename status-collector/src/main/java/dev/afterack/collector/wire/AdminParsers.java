@@ -7,6 +7,7 @@ import dev.afterack.collector.content.Contents;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.evidence.Host;
 import dev.afterack.model.evidence.ServerState;
+import dev.afterack.model.evidence.Stats;
 import dev.afterack.model.evidence.TlsContext;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -76,6 +77,11 @@ public final class AdminParsers {
    */
   public AnswerParser<StatValues> stats(Predicate<String> wanted, List<String> expected) {
     return new StatsParser(wanted, expected);
+  }
+
+  /** The counters and gauges of an answer that is much like the one before, with these texts. */
+  public AnswerParser<Stats> statsAgain(Stats before, Map<String, String> texts) {
+    return new RepeatedStatsParser(before, texts);
   }
 
   /** For {@code /clusters?format=json}: the hosts of each cluster. */

@@ -12,6 +12,11 @@ abstract class LineAnswer<T> implements AnswerParser<T> {
 
   abstract void take(String line);
 
+  /** A short cut for a whole line in the buffer. Returns whether it was taken. */
+  boolean takeInPlace(byte[] bytes, int start, int end) {
+    return false;
+  }
+
   abstract T result();
 
   @Override
@@ -20,7 +25,9 @@ abstract class LineAnswer<T> implements AnswerParser<T> {
     int end = offset + length;
     for (int at = offset; at < end; at++) {
       if (bytes[at] == '\n') {
-        endLine(bytes, start, at - start);
+        if (begun.size() > 0 || !takeInPlace(bytes, start, at)) {
+          endLine(bytes, start, at - start);
+        }
         start = at + 1;
       }
     }

@@ -108,6 +108,11 @@ final class StatsParser extends LineAnswer<StatValues> {
         .replace("&amp;", "&");
   }
 
+  /** Another parser has taken a line of this answer for a stat. */
+  void noteStat() {
+    sawStat = true;
+  }
+
   @Override
   StatValues result() {
     if (openTextName != null || (sawOther && !sawStat)) {

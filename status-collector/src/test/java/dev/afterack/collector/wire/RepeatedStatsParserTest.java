@@ -1,0 +1,78 @@
+package dev.afterack.collector.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.afterack.model.evidence.Stats;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class RepeatedStatsParserTest {
+  private static final List<String> NAMES =
+      List.of("a.b", "a-b.c", "cluster.é|80.update_success", "Aa", "BB", "a.b7", "x y");
+
+  private static <T> T parse(AnswerParser<T> parser, String text, int chunk) {
+    byte[] bytes = text.getBytes(UTF_8);
+    for (int at = 0; at < bytes.length; at += chunk) {
+      parser.feed(bytes, at, Math.min(chunk, bytes.length - at));
+    }
+    return parser.finish();
+  }
+
+  private static String answer(Random random) {
+    List<String> values =
+        List.of(
+            "0",
+            "7",
+            "1790000000000",
+            "18446744073709551615",
+            "\"a: 1\"",
+            "P0(nan,1) P25(nan,1)",
+            "5\r");
+    List<String> lines = new ArrayList<>();
+    NAMES.stream()
+        .filter(name -> random.nextInt(8) > 0)
+        .forEach(
+            name ->
+                lines.add(
+                    name
+                        + ": "
+                        + values.get(random.nextInt(random.nextInt(4) > 0 ? 3 : values.size()))));
+    Collections.shuffle(lines, random);
+    return String.join("\n", lines) + "\n";
+  }
+
+  @Property(seed = "1", tries = 500)
+  void readsWhatAFirstReadWould(
+      @ForAll long seed, @ForAll @IntRange(min = 1, max = 200) int chunk) {
+    Random random = new Random(seed);
+    Stats before = parse(new RepeatedStatsParser(Stats.EMPTY, Map.of()), answer(random), chunk);
+    String text = answer(random);
+    Map<String, Long> expected =
+        parse(new StatsParser(name -> true, List.of()), text, chunk).numbers();
+    Stats after = parse(new RepeatedStatsParser(before, Map.of()), text, chunk);
+    assertThat(after.names("")).containsExactlyInAnyOrderElementsOf(expected.keySet());
+    expected.forEach((name, value) -> assertThat(after.value(name)).isEqualTo(value));
+  }
+
+  @Test
+  void proxiesWithTheSameStatsShareTheirNames() {
+    Stats one = parse(new RepeatedStatsParser(Stats.EMPTY, Map.of()), "a: 1\nb: 2\n", 3);
+    Stats other = parse(new RepeatedStatsParser(Stats.EMPTY, Map.of()), "b: 5\na: 6\n", 99);
+    assertThat(other.names()).isSameAs(one.names());
+  }
+
+  @Test
+  void anotherProgramsAnswerIsRefused() {
+    assertThatThrownBy(() -> parse(new RepeatedStatsParser(Stats.EMPTY, Map.of()), "<html>\n", 9))
+        .isInstanceOf(MalformedAnswerException.class);
+  }
+}
