@@ -35,7 +35,8 @@ public final class ClientStatus {
     intents = builder.intents;
     configWatcher =
         builder.holdRejected ? new HoldingWatcher(builder.watcher, streams) : builder.watcher;
-    service = new CsdsService(new NodeReports(streams, intents, pool));
+    CsdsService csds = new CsdsService(new NodeReports(streams, intents, pool));
+    service = () -> io.grpc.ServerInterceptors.intercept(csds, new KnownContents.Offer());
   }
 
   /**

@@ -10,6 +10,7 @@ import io.grpc.stub.StreamObserver;
 /** Answers each CSDS request, fetched or streamed, with one response. */
 final class CsdsService extends ClientStatusDiscoveryServiceImplBase {
   private final NodeReports reports;
+  private final KnownContents knownContents = new KnownContents();
 
   CsdsService(NodeReports reports) {
     this.reports = reports;
@@ -35,9 +36,11 @@ final class CsdsService extends ClientStatusDiscoveryServiceImplBase {
     ClientStatusResponse.Builder response = ClientStatusResponse.newBuilder();
     try {
       response.addAllConfig(
-          reports.report(
-              NodeMatchers.compile(request.getNodeMatchersList()),
-              !request.getExcludeResourceContents()));
+          knownContents.abridge(
+              request,
+              reports.report(
+                  NodeMatchers.compile(request.getNodeMatchersList()),
+                  !request.getExcludeResourceContents())));
     } catch (NodeMatchers.InvalidMatcherException e) {
       responses.onError(Status.INVALID_ARGUMENT.withDescription(e.getMessage()).asException());
       return false;

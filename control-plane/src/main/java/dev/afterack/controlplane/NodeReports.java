@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.logging.Level;
@@ -64,17 +65,18 @@ final class NodeReports {
   private List<GenericXdsConfig> resources(List<NodeStream> newestFirst, boolean withContents) {
     Map<String, Map<String, Reported>> byType = new TreeMap<>();
     // By type, the newest stream that asks for all that its node wants of that type.
-    Map<String, XdsStream> newestComplete = new HashMap<>();
+    Map<List<Object>, XdsStream> newestComplete = new HashMap<>();
     for (NodeStream each : newestFirst) {
       XdsStream stream = each.stream();
       for (TypeLedger ledger : stream.ledgers.values()) {
         Subscription subscription = ledger.subscription();
-        XdsStream complete = newestComplete.get(subscription.typeUrl());
+        List<Object> subject = List.of(subscription.typeUrl(), scope(stream));
+        XdsStream complete = newestComplete.get(subject);
         if (complete != null && replaces(complete, stream)) {
           continue;
         }
         if (subscription.wildcard() || stream.aggregated()) {
-          newestComplete.putIfAbsent(subscription.typeUrl(), stream);
+          newestComplete.putIfAbsent(subject, stream);
         }
         Intent intent = intents.find(each.node(), subscription);
         ledger.noteIntent(intent);
@@ -103,6 +105,18 @@ final class NodeReports {
 
   /** A stream that has been silent since a newer one opened is taken for a dead connection. */
   private static boolean replaces(XdsStream newer, XdsStream older) {
-    return older.heardAt < newer.openedAt;
+    return older.heardAt < newer.openedAt && scope(newer).equals(scope(older));
+  }
+
+  /**
+   * A gRPC application has a stream for each target, under one node id. Its listeners tell which.
+   */
+  private static Set<String> scope(XdsStream stream) {
+    Node node = stream.node;
+    TypeLedger listeners =
+        stream.ledgers.get(io.envoyproxy.controlplane.cache.Resources.V3.LISTENER_TYPE_URL);
+    return node != null && listeners != null && node.getUserAgentName().startsWith("gRPC")
+        ? listeners.subscription().names()
+        : Set.of();
   }
 }

@@ -33,6 +33,9 @@ public final class Configuration {
 
   /** Empty if the proxy is known to be configured. */
   public static String whyIncomplete(Scene scene) {
+    if (scene.isGrpc()) {
+      return GrpcCache.of(scene).isEmpty() ? "The application has asked for no listener yet." : "";
+    }
     if (!scene.graph().knows(ResourceType.LISTENER) || !scene.graph().knows(ResourceType.CLUSTER)) {
       return "Its listeners or clusters could not be read.";
     }

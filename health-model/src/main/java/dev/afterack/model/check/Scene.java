@@ -9,6 +9,7 @@ import dev.afterack.model.evidence.EnvoyProcess;
 import dev.afterack.model.evidence.Evidence;
 import dev.afterack.model.evidence.Intended;
 import dev.afterack.model.evidence.Intent;
+import dev.afterack.model.evidence.PollFailure;
 import dev.afterack.model.evidence.ServerState;
 import dev.afterack.model.graph.Graph;
 import java.time.Instant;
@@ -76,6 +77,12 @@ public final class Scene {
 
   public boolean hasAdmin() {
     return evidence.admin().latest() != null;
+  }
+
+  /** Whether the proxy is a gRPC application, and no Envoy. */
+  public boolean isGrpc() {
+    PollFailure failure = evidence.admin().failure();
+    return admin.grpc() != null || (failure != null && failure.grpc());
   }
 
   public AdminEvidence admin() {

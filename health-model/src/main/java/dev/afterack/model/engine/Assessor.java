@@ -9,6 +9,7 @@ import dev.afterack.model.Readiness;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.Verdict;
+import dev.afterack.model.analysis.GrpcCache;
 import dev.afterack.model.analysis.HeldCertificates;
 import dev.afterack.model.analysis.Stocktaking;
 import dev.afterack.model.analysis.StoppedListeners;
@@ -82,7 +83,7 @@ public final class Assessor {
 
   public Outcome assess() {
     String unknown = whyUnknown();
-    (unknown == null ? Rules.ALL : Rules.WITHOUT_EVIDENCE)
+    (unknown != null ? Rules.WITHOUT_EVIDENCE : scene.isGrpc() ? Rules.GRPC : Rules.ALL)
         .forEach(rule -> rule.check(scene, report));
     Ruling ruling = new Ruling(scene, report, sightings, memory, restarted, unknown != null);
     SortedMap<ResourceKey, ResourceStatus> resources =
@@ -97,7 +98,7 @@ public final class Assessor {
             : States.withoutEvidence(memory.assessment(), unknown, now);
     ReadinessLatch latch =
         new ReadinessLatch(scene, restarted ? Map.of() : memory.keepsake().notes());
-    Readiness readiness = latch.update(unknown == null, resources, ruling);
+    Readiness readiness = latch.update(unknown == null || isIdleGrpc(), resources, ruling);
     Verdicts.Judged judged =
         unknown != null
             ? new Verdicts.Judged(Verdict.UNKNOWN, unknown)
@@ -163,6 +164,9 @@ public final class Assessor {
    * Null if there is fresh evidence from the source that counts: the admin API, where it is polled.
    */
   private @Nullable String whyUnknown() {
+    if (isIdleGrpc()) {
+      return "The application reports no xDS subscription: its xds: channels are idle or not yet used, or it has no xDS bootstrap.";
+    }
     if (evidence.admin().configured()) {
       return admin != null && scene.isFresh(admin.readAt())
           ? null
@@ -175,6 +179,13 @@ public final class Assessor {
     return intent != null && scene.isFresh(intent.readAt())
         ? "The control plane no longer lists it."
         : silence(evidence.csds(), "CSDS");
+  }
+
+  private boolean isIdleGrpc() {
+    return admin != null
+        && scene.isGrpc()
+        && scene.isFresh(admin.readAt())
+        && GrpcCache.of(scene).isEmpty();
   }
 
   private static String silence(Feed<?> feed, String source) {

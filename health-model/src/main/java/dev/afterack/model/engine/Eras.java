@@ -46,7 +46,7 @@ final class Eras {
         scene.admin().dumps().getOrDefault(ResourceType.LISTENER, List.of()).stream()
             .filter(entry -> entry.phase() == Dumped.Phase.DRAINING)
             .toList();
-    this.chainsMayDrain = !counters.isKnownZero(CHAINS_DRAINING);
+    this.chainsMayDrain = !scene.isGrpc() && !counters.isKnownZero(CHAINS_DRAINING);
     // After a hot restart, the old process keeps its connections until it exits. It also accepts
     // new ones until this one is live, and they are counted only a moment after that.
     AdminEvidence earlier = scene.earlier();

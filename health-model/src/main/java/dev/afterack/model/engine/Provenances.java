@@ -53,7 +53,7 @@ final class Provenances {
                     && intended.version().equals(before.intendedVersion())
                     && Objects.equals(intended.content(), before.intended())));
     Instant receivedAt =
-        key.type() != ResourceType.ENDPOINTS
+        key.type() != ResourceType.ENDPOINTS || scene.isGrpc()
             ? live.updatedAt()
             : same ? was.receivedAt() : lastAssignment(key);
     return new Provenance(

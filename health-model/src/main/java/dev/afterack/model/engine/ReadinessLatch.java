@@ -60,10 +60,10 @@ final class ReadinessLatch {
   @Nullable String whyNotLive() {
     PollFailure failure = scene.evidence().admin().failure();
     if (failure != null && failure.cause() == PollFailure.Cause.REFUSED) {
-      return "Envoy refuses connections.";
+      return (scene.isGrpc() ? "The application" : "Envoy") + " refuses connections.";
     }
     if (!scene.hasAdmin()) {
-      return "Only the admin API can show that Envoy is live.";
+      return "Only the admin API can show that the proxy is live.";
     }
 
     if (scene.admin().state() == ServerState.DRAINING || StoppedListeners.any(scene)) {
@@ -83,6 +83,9 @@ final class ReadinessLatch {
       latches.remove(DOWN);
     }
     boolean refused = failure != null && failure.cause() == PollFailure.Cause.REFUSED;
+    if (refused && scene.isGrpc()) {
+      latches.clear(); // gRPC tells no start time, so this is the only sign of a new process.
+    }
     if (notLive != null
         && (refused
             || (answered && !scene.isStarting() && scene.admin().state() != ServerState.UNKNOWN))) {
@@ -90,7 +93,11 @@ final class ReadinessLatch {
     }
     String waitingFor = notLive != null ? notLive : "No fresh evidence.";
     if (answered && notLive == null) {
-      latches.put(LIVE, scene.admin().process().startedAt().toString());
+      latches.put(
+          LIVE,
+          scene.isGrpc()
+              ? latches.getOrDefault(LIVE, scene.admin().readAt().toString())
+              : scene.admin().process().startedAt().toString());
       waitingFor = latchListeners(resources, unloaded(ruling));
     }
     String live = latches.get(LIVE);

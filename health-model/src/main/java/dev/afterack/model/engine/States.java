@@ -9,6 +9,7 @@ import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.Verdict;
 import dev.afterack.model.analysis.Deliveries;
+import dev.afterack.model.analysis.GrpcCache;
 import dev.afterack.model.analysis.Subscriptions;
 import dev.afterack.model.check.Mark;
 import dev.afterack.model.check.Report;
@@ -103,7 +104,8 @@ final class States {
           .resources()
           .forEach(
               (key, intended) -> {
-                if (intended.delivery() != Delivery.ABSENT || !scene.hasAdmin()) {
+                if (!scene.isGrpc()
+                    && (intended.delivery() != Delivery.ABSENT || !scene.hasAdmin())) {
                   keys.add(key);
                 }
               });
@@ -159,12 +161,17 @@ final class States {
               reference.place().isUnder("access_log") || reference.place().isUnder("tracing");
           case PART, TRAFFIC -> false;
         };
-    return !aside && graph.isNeeded(edge);
+    return !aside
+        && graph.isNeeded(edge)
+        && (!scene.isGrpc() || GrpcCache.of(scene).asksFor(edge.to()));
   }
 
   private Mark byDump(ResourceKey key, @Nullable Node node, @Nullable Intended intended) {
     if (node == null || node.current() == null) {
       return undumped(key, intended);
+    }
+    if (scene.isGrpc() && graph.isInUse(key)) {
+      return new Mark(key, ResourceState.EFFECTIVE, "The application's own CSDS shows it in use.");
     }
     boolean standsAlone = Subscriptions.isWhole(key.type());
     if (standsAlone && node.warming() != null) {
@@ -207,6 +214,9 @@ final class States {
   }
 
   private Mark undumped(ResourceKey key, @Nullable Intended intended) {
+    if (scene.isGrpc()) {
+      return new Mark(key, ResourceState.UNVERIFIED, "The application does not hold it.");
+    }
     if (graph.knows(key.type())) {
       return new Mark(
           key, ResourceState.UNVERIFIED, "Envoy does not hold it, and nothing active needs it.");

@@ -1,6 +1,7 @@
 package dev.afterack.model.engine;
 
 import dev.afterack.model.Sync;
+import dev.afterack.model.analysis.GrpcCache;
 import dev.afterack.model.analysis.Nacks;
 import dev.afterack.model.analysis.Outages;
 import dev.afterack.model.analysis.Subscriptions;
@@ -25,6 +26,14 @@ final class Syncs {
   static Sync of(Scene scene, boolean adminIsFresh) {
     Intent listed = scene.evidence().csds().latest();
     boolean byAdmin = adminIsFresh && scene.hasAdmin();
+    if (byAdmin && scene.isGrpc()) {
+      // The application knows its own NACKs; only the control plane knows what it has yet to send.
+      Sync own = GrpcCache.of(scene).sync();
+      Intent intent = scene.intent();
+      return own == Sync.ACKED && intent != null && byControlPlane(intent) == Sync.PENDING
+          ? Sync.PENDING
+          : own;
+    }
     Counters counters = scene.counters();
     if (listed != null && scene.isFresh(listed.readAt())) {
       if (listed.connected()) {

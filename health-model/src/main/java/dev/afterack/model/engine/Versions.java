@@ -159,6 +159,7 @@ final class Versions {
   private boolean isOwnVersionTrue(ResourceKey key, Dumped live, @Nullable Provenance was) {
     boolean mayBeInPlace =
         key.type() == ResourceType.LISTENER
+            && !scene.isGrpc()
             && !counters.isKnownZero(IN_PLACE)
             && !(was == null
                 && counters.hasBaseline()

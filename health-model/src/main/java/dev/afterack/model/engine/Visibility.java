@@ -54,7 +54,9 @@ final class Visibility {
   private static @Nullable BlindSpot csds(Scene scene) {
     Feed<Intent> feed = scene.evidence().csds();
     String effect =
-        "What is intended is unknown: stale contents go unnoticed, and a NACK's text and culprit often do.";
+        scene.isGrpc()
+            ? "What is intended is unknown: stale contents and a lost stream go unnoticed."
+            : "What is intended is unknown: stale contents go unnoticed, and a NACK's text and culprit often do.";
     Intent intent = scene.intent();
     if (intent != null) {
       return intent.resources().values().stream().anyMatch(intended -> intended.content() != null)

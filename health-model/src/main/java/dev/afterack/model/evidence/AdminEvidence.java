@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param unsettled the types that Envoy updated while this poll read them, so that their dumps may
  *     be older than the stats
  * @param probes null unless probing is on
+ * @param grpc null unless this is a gRPC application, whose cache then fills the dumps and hosts
  */
 public record AdminEvidence(
     Instant readAt,
@@ -37,7 +38,39 @@ public record AdminEvidence(
     Map<String, List<String>> initTargets,
     Set<ResourceType> unsettled,
     List<BlindSpot> gaps,
-    @Nullable ProbeRound probes) {
+    @Nullable ProbeRound probes,
+    @Nullable GrpcClient grpc) {
+  /** Of an Envoy. */
+  public AdminEvidence(
+      Instant readAt,
+      EnvoyProcess process,
+      ServerState state,
+      Map<ResourceType, List<Dumped>> dumps,
+      List<ListenerError> listenerErrors,
+      @Nullable Stats stats,
+      @Nullable Map<String, List<Host>> hosts,
+      @Nullable Instant hostsReadAt,
+      @Nullable List<TlsContext> tlsContexts,
+      Map<String, List<String>> initTargets,
+      Set<ResourceType> unsettled,
+      List<BlindSpot> gaps,
+      @Nullable ProbeRound probes) {
+    this(
+        readAt,
+        process,
+        state,
+        dumps,
+        listenerErrors,
+        stats,
+        hosts,
+        hostsReadAt,
+        tlsContexts,
+        initTargets,
+        unsettled,
+        gaps,
+        probes,
+        null);
+  }
 
   /** Without probes. */
   public AdminEvidence(
@@ -83,6 +116,7 @@ public record AdminEvidence(
         initTargets,
         unsettled,
         gaps,
-        round);
+        round,
+        grpc);
   }
 }

@@ -8,8 +8,12 @@ import java.time.Instant;
  *
  * @param message for a person, naming the address and request; it holds nothing secret
  * @param at when the failed poll began
+ * @param grpc whether the target is a gRPC application
  */
-public record PollFailure(Cause cause, String message, Instant at) {
+public record PollFailure(Cause cause, String message, Instant at, boolean grpc) {
+  public PollFailure(Cause cause, String message, Instant at) {
+    this(cause, message, at, false);
+  }
 
   /** The kinds of failure. */
   public enum Cause implements Word {

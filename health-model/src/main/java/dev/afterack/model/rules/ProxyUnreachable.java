@@ -2,6 +2,7 @@ package dev.afterack.model.rules;
 
 import dev.afterack.model.FindingCode;
 import dev.afterack.model.ResourceKey;
+import dev.afterack.model.analysis.GrpcCache;
 import dev.afterack.model.check.Claim;
 import dev.afterack.model.check.Report;
 import dev.afterack.model.check.Rule;
@@ -23,11 +24,17 @@ final class ProxyUnreachable implements Rule {
           new Claim(
                   code(),
                   ResourceKey.PROXY,
-                  "The admin API cannot be read ("
+                  (failure.grpc() ? "The application" : "The admin API")
+                      + " cannot be read ("
                       + failure.message()
                       + "), so what traffic gets is unknown.")
-              .excerpt("admin API", failure.cause().word() + ": " + failure.message())
-              .fix(fix(failure.cause()))
+              .excerpt(
+                  failure.grpc() ? GrpcCache.SOURCE : "admin API",
+                  failure.cause().word() + ": " + failure.message())
+              .fix(
+                  failure.grpc()
+                      ? "Check that the application runs, and serves gRPC's admin services or CSDS on this address."
+                      : fix(failure.cause()))
               .afterGrace("", failure.message()));
     }
   }

@@ -38,6 +38,16 @@ public final class Rules {
           new ServiceFailing(),
           new ProxyUnreachable());
 
+  /** For proxyless gRPC applications, in place of the above. */
+  public static final List<Rule> GRPC =
+      List.of(
+          new GrpcRejected(),
+          new GrpcMissing(),
+          new GrpcNoEndpoints(),
+          new GrpcStale(),
+          new GrpcDisconnected(),
+          new ProxyUnreachable());
+
   /** Those that also run while there is no fresh evidence. */
   public static final List<Rule> WITHOUT_EVIDENCE = List.of(new ProxyUnreachable());
 

@@ -11,6 +11,7 @@ import dev.afterack.samples.scenario.ProxyView;
 import dev.afterack.samples.scenario.Sources;
 import dev.afterack.samples.scenario.Story;
 import dev.afterack.samples.testbed.Answer;
+import dev.afterack.samples.testbed.GrpcApp;
 import dev.afterack.samples.testbed.Reply;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ final class Narrator implements Audience {
     awaitTurn.accept(setUp);
     story = setUp;
     show.letThemRead();
-    terminal.heading(title + " (" + setUp.envoy().name() + ")");
+    terminal.heading(title + " (" + setUp.proxyId() + ")");
     setupProofs.forEach(Runnable::run);
     report(checkpoint(List.of(), Instant.now()).settledAfter(List.of()));
   }
@@ -64,7 +65,10 @@ final class Narrator implements Audience {
   @Override
   public void answered(Answer answer) {
     if (story != null) {
-      terminal.field("Envoy", answer.acked() ? Tone.GOOD : Tone.BAD, answer.toString());
+      terminal.field(
+          story.envoys().isEmpty() ? "gRPC" : "Envoy",
+          answer.acked() ? Tone.GOOD : Tone.BAD,
+          answer.toString());
     }
   }
 
@@ -72,7 +76,7 @@ final class Narrator implements Audience {
   public void proved(String claim, Object observed) {
     if (story == null) {
       setupProofs.add(() -> proved(claim, observed));
-    } else if (observed instanceof Reply) {
+    } else if (observed instanceof Reply || observed instanceof GrpcApp.Rpc) {
       terminal.field("Traffic", claim + ": " + observed);
     } else {
       terminal.field("Observed", claim);
@@ -82,8 +86,9 @@ final class Narrator implements Audience {
   @Override
   public void broken(List<Expect> expected) {
     saidSoFar.addAll(expected);
-    Reply ready = story().envoy().admin().get("/ready");
-    terminal.field("/ready", ready.toString());
+    if (!story().envoys().isEmpty()) {
+      terminal.field("/ready", story().envoy().admin().get("/ready").toString());
+    }
     report(checkpoint(expected, Instant.now()));
   }
 

@@ -55,7 +55,7 @@ final class Scoreboard {
             scenario.name(),
             truth,
             score.ackStatus(),
-            score.ready() == 0 ? "down" : score.ready(),
+            score.ready() < 0 ? "-" : score.ready() == 0 ? "down" : score.ready(),
             afterack(score));
       } catch (CompletionException e) {
         mistakes.add(String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()));
@@ -81,7 +81,7 @@ final class Scoreboard {
         "%n%-28s  %-20s  %s%n",
         "", "of " + faults.size() + " faults", "of " + lookAlikes.size() + " healthy");
     printTotal("ACK status", Score::ackStatusAlarms);
-    printTotal("/ready", score -> score.ready() != 200);
+    printTotal("/ready", score -> score.ready() >= 0 && score.ready() != 200);
     printTotal("Afterack, admin data alone", score -> !score.adminAlone().isEmpty());
     printTotal("Afterack, with CSDS", score -> !score.withCsds().isEmpty());
     mistakes.forEach(mistake -> out.printf("%n%s%n", mistake));

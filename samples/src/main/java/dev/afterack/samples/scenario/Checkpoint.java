@@ -65,17 +65,18 @@ public final class Checkpoint {
     return all.stream()
         .filter(
             proxy ->
-                story.envoys().stream()
-                    .anyMatch(
-                        envoy ->
-                            proxy.id().equals(envoy.nodeId())
-                                || proxy.id().endsWith(envoy.admin().target())))
+                proxy.id().equals(story.proxyId())
+                    || story.envoys().stream()
+                        .anyMatch(
+                            envoy ->
+                                proxy.id().equals(envoy.nodeId())
+                                    || proxy.id().endsWith(envoy.admin().target())))
         .toList();
   }
 
   private List<String> unmet(List<ProxyView> proxies) {
     List<String> unmet = new ArrayList<>();
-    if (proxies.size() < story.envoys().size()) {
+    if (proxies.isEmpty() || proxies.size() < story.envoys().size()) {
       unmet.add("it knows " + proxies.size() + " of " + story.envoys().size() + " proxies");
     }
     for (Expect one : expected) {

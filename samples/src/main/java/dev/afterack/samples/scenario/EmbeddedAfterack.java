@@ -3,6 +3,7 @@ package dev.afterack.samples.scenario;
 import static java.util.stream.Collectors.joining;
 
 import dev.afterack.samples.testbed.Envoy;
+import dev.afterack.samples.testbed.GrpcApp;
 import dev.afterack.samples.testbed.TestBed;
 import dev.afterack.samples.testbed.Yaml;
 import dev.afterack.server.AfterackServer;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** {@code afterack serve} in this JVM, watching some of a test bed's Envoys. */
 public final class EmbeddedAfterack implements AutoCloseable {
@@ -45,11 +47,13 @@ public final class EmbeddedAfterack implements AutoCloseable {
     return new AfterackApi(uri());
   }
 
-  /** Makes these its targets. */
+  /** Makes these, and the bed's gRPC applications, its targets. */
   public void watch(List<Envoy> envoys) {
     String wanted =
-        envoys.stream()
-            .map(envoy -> Yaml.quote(envoy.admin().target()))
+        Stream.concat(
+                envoys.stream().map(envoy -> envoy.admin().target()),
+                bed.grpcApps().stream().map(GrpcApp::target))
+            .map(Yaml::quote)
             .collect(joining(", ", "[{\"targets\": [", "]}]"));
     if (!wanted.equals(targets)) {
       targets = wanted;

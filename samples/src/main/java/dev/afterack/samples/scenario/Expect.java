@@ -98,6 +98,6 @@ public abstract class Expect {
   }
 
   final String proxyIn(Story story) {
-    return proxyId == null ? story.envoy().nodeId() : proxyId;
+    return proxyId == null ? story.proxyId() : proxyId;
   }
 }

@@ -7,7 +7,8 @@ import java.util.List;
  * What each way of watching said about one scenario, at its last broken or quiet checkpoint.
  *
  * @param ackStatus the proxy's {@code sync} with CSDS, which is all that ACKs would tell
- * @param ready the status of {@code /ready}; 0 if it did not answer
+ * @param ready the status of {@code /ready}; 0 if it did not answer, and -1 for a gRPC application,
+ *     which has none
  * @param adminAlone the codes of the errors and warnings from admin data alone
  * @param withCsds the same with CSDS
  */
@@ -26,7 +27,7 @@ public record Score(String ackStatus, int ready, List<String> adminAlone, List<S
             .mapToInt(Score::ready)
             .filter(status -> status != 200)
             .findFirst()
-            .orElse(200);
+            .orElse(story.envoys().isEmpty() ? -1 : 200);
     return new Score(ackStatus, ready, alarms(adminAlone), alarms(withCsds));
   }
 

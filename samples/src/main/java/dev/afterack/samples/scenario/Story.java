@@ -8,6 +8,7 @@ import dev.afterack.samples.testbed.Answer;
 import dev.afterack.samples.testbed.Await;
 import dev.afterack.samples.testbed.Backend;
 import dev.afterack.samples.testbed.Envoy;
+import dev.afterack.samples.testbed.GrpcApp;
 import dev.afterack.samples.testbed.Push;
 import dev.afterack.samples.testbed.TestBed;
 import java.time.Duration;
@@ -20,6 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a scenario's method tells its story with. The same story is a test and a demo.
@@ -51,6 +53,7 @@ public final class Story {
   private Duration grace = Duration.ofSeconds(5);
   private Stage stage = Stage.SETUP;
   private boolean proven;
+  private @Nullable GrpcApp grpcApp;
 
   public Story(TestBed bed, String envoyName, Audience audience) {
     this.bed = bed;
@@ -65,6 +68,20 @@ public final class Story {
   /** The Envoy that the story is about. The story starts it. */
   public Envoy envoy() {
     return envoys.get(0);
+  }
+
+  /** The gRPC application that the story is about, which then has no Envoy. */
+  public GrpcApp grpcApp() {
+    if (grpcApp == null) {
+      bed.drop(envoys.remove(0));
+      grpcApp = bed.grpcApp("checkout");
+    }
+    return grpcApp;
+  }
+
+  /** The id of the proxy that the story is about. */
+  public String proxyId() {
+    return grpcApp != null ? grpcApp.nodeId() : envoy().nodeId();
   }
 
   /** One more Envoy. Afterack is told of it at the next checkpoint. */

@@ -35,6 +35,7 @@ public final class TestBed implements AutoCloseable {
   private final Loopback loopback = new Loopback();
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
   private final Map<String, Envoy> envoys = new LinkedHashMap<>();
+  private final Map<String, GrpcApp> grpcApps = new LinkedHashMap<>();
   private final Path directory;
   private final ControlPlane controlPlane;
   private boolean closed;
@@ -68,6 +69,20 @@ public final class TestBed implements AutoCloseable {
 
   public synchronized List<Envoy> envoys() {
     return List.copyOf(envoys.values());
+  }
+
+  /** The gRPC application of this name. A new one serves its CSDS at once. */
+  public synchronized GrpcApp grpcApp(String name) {
+    return grpcApps.computeIfAbsent(name, unused -> own(new GrpcApp(this, name)));
+  }
+
+  public synchronized List<GrpcApp> grpcApps() {
+    return List.copyOf(grpcApps.values());
+  }
+
+  /** Leaves an Envoy that will never be started out of {@link #envoys}. */
+  public synchronized void drop(Envoy envoy) {
+    envoys.remove(envoy.name());
   }
 
   /** Starts a backend. */

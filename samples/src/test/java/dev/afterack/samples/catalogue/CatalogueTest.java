@@ -52,6 +52,10 @@ class CatalogueTest {
         .flatMap(
             protocol ->
                 scenarios.stream()
+                    // gRPC has no delta xDS.
+                    .filter(
+                        scenario ->
+                            protocol != Protocol.DELTA || !scenario.family().equals("Proxyless"))
                     .map(
                         scenario ->
                             dynamicTest(

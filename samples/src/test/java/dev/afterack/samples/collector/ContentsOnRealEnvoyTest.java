@@ -11,6 +11,7 @@ import dev.afterack.collector.content.JsonTrees;
 import dev.afterack.collector.content.Redaction;
 import dev.afterack.collector.csds.CsdsCollector;
 import dev.afterack.collector.csds.CsdsSnapshot;
+import dev.afterack.collector.csds.CsdsSource;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Value;
@@ -122,7 +123,9 @@ class ContentsOnRealEnvoyTest {
     bed = new TestBed(Protocol.STATE_OF_THE_WORLD);
     envoy = bed.envoy("edge");
     bed.own(new CsdsCollector(contents, Duration.ofMillis(100)))
-        .watch(bed.controlPlane().address().toString(), feed -> latest.set(feed.latest()));
+        .watch(
+            CsdsSource.at(bed.controlPlane().address().toString()),
+            feed -> latest.set(feed.latest()));
   }
 
   @AfterEach

@@ -15,16 +15,24 @@ import org.jspecify.annotations.Nullable;
 
 /** What several CSDS sources together say. Each replica of a control plane lists its own nodes. */
 record CsdsJoin(List<Feed<CsdsSnapshot>> feeds, Duration interval) {
-  /** The nodes in the latest answer of each source that is not failing. */
+  /** The nodes in the latest answer of each source or replica that is not failing. */
   Set<String> listed() {
     Set<String> nodes = new HashSet<>();
     for (Feed<CsdsSnapshot> feed : feeds) {
       CsdsSnapshot snapshot = feed.latest();
-      if (snapshot != null && feed.failure() == null) {
-        nodes.addAll(snapshot.nodes().keySet());
+      if (snapshot != null) {
+        snapshot.nodes().values().stream()
+            .filter(intent -> isCurrent(feed, intent))
+            .forEach(intent -> nodes.add(intent.nodeId()));
       }
     }
     return nodes;
+  }
+
+  /** A source with several replicas can fail in part, in the very poll that the others answer. */
+  private static boolean isCurrent(Feed<CsdsSnapshot> feed, Intent intent) {
+    PollFailure failure = feed.failure();
+    return failure == null || intent.readAt().equals(failure.at());
   }
 
   /** A node is reported as not listed only if every source answered without it. */
@@ -42,14 +50,13 @@ record CsdsJoin(List<Feed<CsdsSnapshot>> feeds, Duration interval) {
     for (Feed<CsdsSnapshot> feed : feeds) {
       CsdsSnapshot snapshot = feed.latest();
       Intent intent = snapshot == null ? null : snapshot.nodes().get(nodeId);
-      if (feed.failure() != null) {
+      if (intent != null && isCurrent(feed, intent)) {
+        current.add(intent);
+      } else if (feed.failure() != null) {
         anyFailure = feed.failure();
         lastKnown = intent == null ? lastKnown : Feed.of(intent).failed(anyFailure);
       } else if (snapshot != null) {
         answeredAt.add(snapshot.readAt());
-        if (intent != null) {
-          current.add(intent);
-        }
       }
     }
     if (!current.isEmpty()) {

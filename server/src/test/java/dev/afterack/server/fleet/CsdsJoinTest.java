@@ -8,7 +8,9 @@ import dev.afterack.model.evidence.Intent;
 import dev.afterack.model.evidence.PollFailure;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class CsdsJoinTest {
@@ -52,6 +54,20 @@ class CsdsJoinTest {
     assertThat(join(listing(9, "n"), listing(0, "n")).latest().readAt())
         .isEqualTo(NOW.minusSeconds(9));
     assertThat(join(listing(25, "n"), listing(0, "n")).latest().readAt()).isEqualTo(NOW);
+  }
+
+  @Test
+  void aSourceThatFailsInPartStillSpeaksForItsOtherReplicas() {
+    Map<String, Intent> nodes = new HashMap<>(Rig.snapshot(NOW, "n").nodes());
+    nodes.putAll(Rig.snapshot(NOW.minusSeconds(5), "lost").nodes());
+    CsdsJoin join =
+        new CsdsJoin(
+            List.of(Feed.of(new CsdsSnapshot(NOW, nodes)).failed(DOWN)), Duration.ofSeconds(10));
+
+    assertThat(join.listed()).containsExactly("n");
+    assertThat(join.about("n").failure()).isNull();
+    assertThat(join.about("lost").failure()).isEqualTo(DOWN);
+    assertThat(join.about("other").latest()).isNull();
   }
 
   @Test

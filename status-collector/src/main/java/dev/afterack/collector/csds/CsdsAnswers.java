@@ -2,6 +2,7 @@ package dev.afterack.collector.csds;
 
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import com.google.common.hash.HashCode;
 import com.google.protobuf.Any;
 import com.google.protobuf.StringValue;
 import com.google.protobuf.Timestamp;
@@ -25,7 +26,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,13 +72,35 @@ public final class CsdsAnswers {
     configsByNode.remove("");
     Map<String, Intent> nodes = new HashMap<>();
     try {
+      admitWhatIsReferredTo(answer);
       configsByNode.forEach((id, configs) -> nodes.put(id, intent(id, configs, readAt)));
     } finally {
-      payloads.endAnswer();
-      errors.endAnswer();
+      endAnswer();
     }
     previous = nodes;
     return new CsdsSnapshot(readAt, nodes);
+  }
+
+  /** Forgets the contents that were not asked for since the last call. */
+  public void endAnswer() {
+    payloads.endAnswer();
+    errors.endAnswer();
+  }
+
+  Set<HashCode> known() {
+    return payloads.known();
+  }
+
+  /** An abridged answer spells new contents out once, which may be in any entry. */
+  private void admitWhatIsReferredTo(ClientStatusResponse answer) {
+    Supplier<Stream<Any>> all =
+        () ->
+            answer.getConfigList().stream()
+                .flatMap(config -> config.getGenericXdsConfigsList().stream())
+                .map(GenericXdsConfig::getXdsConfig);
+    if (all.get().anyMatch(payload -> KnownContents.hashIn(payload) != null)) {
+      all.get().forEachOrdered(this::content);
+    }
   }
 
   /** A node may be listed several times, for each stream or channel; the worst status counts. */
@@ -107,8 +134,9 @@ public final class CsdsAnswers {
         Map.copyOf(types));
   }
 
+  /** In the generic form, whichever they came in. */
   @SuppressWarnings("deprecation") // Servers still send xds_config.
-  private static List<GenericXdsConfig> entries(ClientConfig config) {
+  public static List<GenericXdsConfig> entries(ClientConfig config) {
     return config.getGenericXdsConfigsCount() > 0
         ? config.getGenericXdsConfigsList()
         : config.getXdsConfigList().stream()
@@ -116,10 +144,15 @@ public final class CsdsAnswers {
             .toList();
   }
 
-  private static @Nullable ResourceType typeOf(GenericXdsConfig entry) {
+  public static @Nullable ResourceType typeOf(GenericXdsConfig entry) {
     String url =
         entry.getTypeUrl().isEmpty() ? entry.getXdsConfig().getTypeUrl() : entry.getTypeUrl();
     return TYPES.get(MessageTypes.nameIn(url));
+  }
+
+  /** Empty if neither the entry nor its contents have a name. */
+  public String nameOf(GenericXdsConfig entry, ResourceType type) {
+    return entry.getName().isEmpty() ? nameOf(entry, type, intended(entry)) : entry.getName();
   }
 
   private String nameOf(GenericXdsConfig entry, ResourceType type, Intended intended) {
@@ -157,16 +190,32 @@ public final class CsdsAnswers {
         : entry.getVersionInfo();
   }
 
-  private @Nullable Content content(Any payload) {
-    return payload.getValue().isEmpty() ? null : payloads.get(payload).orElse(null);
+  /** Redacted and interned; null if there are none, or they cannot be read. */
+  public @Nullable Content content(Any payload) {
+    if (payload.getValue().isEmpty()) {
+      return null;
+    }
+    HashCode hash = KnownContents.hashIn(payload);
+    return (hash == null
+            ? payloads.get(payload)
+            : Objects.requireNonNull(payloads.recall(hash), "a reference to unknown contents"))
+        .orElse(null);
+  }
+
+  /** The message inside a payload and any wrapper; null if it cannot be read. */
+  public static com.google.protobuf.@Nullable Message resourceIn(Any payload) {
+    return ProtoTrees.unpack(unwrapped(payload));
+  }
+
+  private static Any unwrapped(Any payload) {
+    return MessageTypes.nameIn(payload.getTypeUrl()).equals(WRAPPER)
+            && ProtoTrees.unpack(payload) instanceof Resource wrapper
+        ? wrapper.getResource()
+        : payload;
   }
 
   private Optional<Content> admit(Any payload) {
-    Any resource =
-        MessageTypes.nameIn(payload.getTypeUrl()).equals(WRAPPER)
-                && ProtoTrees.unpack(payload) instanceof Resource wrapper
-            ? wrapper.getResource()
-            : payload;
+    Any resource = unwrapped(payload);
     return Optional.ofNullable(TYPES.get(MessageTypes.nameIn(resource.getTypeUrl())))
         .flatMap(
             type ->
@@ -174,7 +223,8 @@ public final class CsdsAnswers {
                     .map(message -> contents.admit(type, ProtoTrees.of(message))));
   }
 
-  private static @Nullable Instant instant(Timestamp time) {
+  /** Null if it is not set. */
+  public static @Nullable Instant instant(Timestamp time) {
     return Timestamps.isValid(time) && (time.getSeconds() != 0 || time.getNanos() != 0)
         ? Instant.ofEpochSecond(time.getSeconds(), time.getNanos())
         : null;

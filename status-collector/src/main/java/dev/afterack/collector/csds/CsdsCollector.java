@@ -1,14 +1,14 @@
 package dev.afterack.collector.csds;
 
 import dev.afterack.collector.content.Contents;
-import dev.afterack.collector.targets.AdminAddress;
 import dev.afterack.model.evidence.Feed;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Polls control planes through CSDS, in plaintext. */
+/** Polls control planes through CSDS. */
 public final class CsdsCollector implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(15);
 
@@ -16,27 +16,18 @@ public final class CsdsCollector implements AutoCloseable {
 
   private final Contents contents;
   private final Timing timing;
-  private final int maxAnswerBytes;
+  private final Replicas.Resolver resolver;
   private final List<CsdsWatch> watches = new ArrayList<>();
   private boolean closed;
 
   public CsdsCollector(Contents contents, Duration interval) {
-    this(contents, new Timing(interval, TIMEOUT), CsdsConnection.MAX_ANSWER_BYTES);
+    this(contents, new Timing(interval, TIMEOUT), InetAddress::getAllByName);
   }
 
-  CsdsCollector(Contents contents, Timing timing, int maxAnswerBytes) {
+  CsdsCollector(Contents contents, Timing timing, Replicas.Resolver resolver) {
     this.contents = contents;
     this.timing = timing;
-    this.maxAnswerBytes = maxAnswerBytes;
-  }
-
-  /**
-   * Checks the form of {@code HOST:PORT}, without any network access.
-   *
-   * @throws IllegalArgumentException with the value and what was expected
-   */
-  public static void checkAddress(String hostPort) {
-    AdminAddress unused = AdminAddress.parseHostAndPort(hostPort);
+    this.resolver = resolver;
   }
 
   /**
@@ -44,24 +35,28 @@ public final class CsdsCollector implements AutoCloseable {
    *
    * @param listener called after every poll, on the watch's own thread; after a failure it gets the
    *     last good snapshot beside the cause
-   * @throws IllegalArgumentException as {@link #checkAddress} does
    */
-  public synchronized CsdsWatch watch(String hostPort, Consumer<Feed<CsdsSnapshot>> listener) {
+  public synchronized CsdsWatch watch(CsdsSource source, Consumer<Feed<CsdsSnapshot>> listener) {
     if (closed) {
       throw new IllegalStateException("the collector is closed");
     }
-    AdminAddress address = AdminAddress.parseHostAndPort(hostPort);
     CsdsWatch watch =
         new CsdsWatch(
-            address.toString(),
-            new CsdsConnection(address, timing.timeout(), maxAnswerBytes),
-            new CsdsAnswers(contents),
-            timing,
-            listener);
+            source.name(), new Replicas(source, contents, timing, resolver), timing, listener);
     watches.removeIf(CsdsWatch::isClosed);
     watches.add(watch);
     watch.start();
     return watch;
+  }
+
+  /** Throws {@link IllegalArgumentException} for anything but {@code HOST:PORT}. */
+  public static void checkAddress(String hostPort) {
+    CsdsSource unused = CsdsSource.at(hostPort);
+  }
+
+  /** For all nodes, in plaintext. */
+  public CsdsWatch watch(String hostPort, Consumer<Feed<CsdsSnapshot>> listener) {
+    return watch(CsdsSource.at(hostPort), listener);
   }
 
   /** Closes every watch. */

@@ -1,124 +1,217 @@
 package dev.afterack.collector.csds;
 
+import com.google.common.net.HostAndPort;
+import dev.afterack.collector.credentials.Credentials;
+import dev.afterack.collector.credentials.Tls;
+import dev.afterack.collector.credentials.TlsMaterial;
 import dev.afterack.collector.targets.AdminAddress;
+import dev.afterack.model.evidence.PollFailure;
 import io.envoyproxy.envoy.service.status.v3.ClientStatusDiscoveryServiceGrpc;
 import io.envoyproxy.envoy.service.status.v3.ClientStatusRequest;
 import io.envoyproxy.envoy.service.status.v3.ClientStatusResponse;
 import io.grpc.CallOptions;
+import io.grpc.ChannelCredentials;
 import io.grpc.ClientCall;
+import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.Status;
-import io.grpc.StatusException;
+import io.grpc.TlsChannelCredentials;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import java.io.IOException;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Asks one CSDS server for all its nodes, by whichever method it has. For one thread. */
-final class CsdsConnection implements AutoCloseable {
-  static final int MAX_ANSWER_BYTES = 256 << 20;
-
+/** Asks one CSDS server, by whichever method it has, one request at a time. */
+public final class CsdsConnection implements AutoCloseable {
   private final AdminAddress address;
+  private final @Nullable InetAddress replica;
+  private final Credentials credentials;
   private final Duration timeout;
   private final int maxAnswerBytes;
   private @Nullable ManagedChannel channel;
-  private boolean streaming;
+  private @Nullable TlsMaterial material;
+  private boolean closed;
+  private volatile boolean streaming;
+  private volatile boolean takesKnownContents;
+  private volatile List<String> secrets = List.of();
 
-  CsdsConnection(AdminAddress address, Duration timeout, int maxAnswerBytes) {
+  /** With a {@code replica}, that is dialled, and the host is only its name. */
+  public CsdsConnection(
+      AdminAddress address,
+      @Nullable InetAddress replica,
+      Credentials credentials,
+      Duration timeout,
+      int maxAnswerBytes) {
     this.address = address;
+    this.replica = replica;
+    this.credentials = credentials;
     this.timeout = timeout;
     this.maxAnswerBytes = maxAnswerBytes;
   }
 
-  ClientStatusResponse ask() throws StatusException, InterruptedException {
-    try {
-      return askEitherWay();
-    } catch (StatusException e) {
-      // A new channel has no back-off to wait out, no dead connection and no old DNS answer.
-      close();
-      throw e;
-    }
+  /** It sends these headers beside those of its credentials. */
+  public CompletableFuture<ClientStatusResponse> ask(
+      ClientStatusRequest request, Map<String, String> moreHeaders) {
+    Map<String, String> headers = new HashMap<>(moreHeaders);
+    credentials.forEachHeader(headers::put);
+    secrets =
+        headers.values().stream()
+            .map(value -> value.replaceFirst("^Bearer ", ""))
+            .filter(value -> value.length() >= 8)
+            .toList();
+    return call(request, headers)
+        .exceptionallyCompose(
+            error -> {
+              if (Status.fromThrowable(error).getCode() != Status.Code.UNIMPLEMENTED) {
+                return CompletableFuture.failedFuture(error);
+              }
+              streaming = !streaming;
+              return call(request, headers);
+            })
+        .whenComplete(
+            (answer, error) -> {
+              if (error != null) {
+                // A new channel has no back-off to wait out, no dead connection and no old DNS
+                // answer.
+                disconnect();
+              }
+            });
   }
 
-  private ClientStatusResponse askEitherWay() throws StatusException, InterruptedException {
-    try {
-      return call();
-    } catch (StatusException e) {
-      if (e.getStatus().getCode() != Status.Code.UNIMPLEMENTED) {
-        throw e;
+  /** Says why {@link #ask} failed, without any header that the server may have echoed. */
+  public PollFailure explain(Throwable error, String name, Instant at) {
+    Status status = Status.fromThrowable(error);
+    String description = status.getDescription();
+    if (description != null) {
+      for (String secret : secrets) {
+        description = description.replace(secret, "[redacted]");
       }
-      streaming = !streaming;
-      return call();
     }
+    return new CsdsFailures(timeout, usesTls(), address.grpc())
+        .of(status.withDescription(description), name, at);
+  }
+
+  /** Whether the server has said that it can leave out contents that the caller knows. */
+  boolean takesKnownContents() {
+    return takesKnownContents;
+  }
+
+  private boolean usesTls() {
+    return credentials.tls() != null || address.tls();
   }
 
   /** A stream is used for one answer too, so that each answer is known to follow its request. */
-  private ClientStatusResponse call() throws StatusException, InterruptedException {
-    ClientCall<ClientStatusRequest, ClientStatusResponse> call =
-        channel()
-            .newCall(
-                streaming
-                    ? ClientStatusDiscoveryServiceGrpc.getStreamClientStatusMethod()
-                    : ClientStatusDiscoveryServiceGrpc.getFetchClientStatusMethod(),
-                CallOptions.DEFAULT.withDeadlineAfter(timeout.toMillis(), TimeUnit.MILLISECONDS));
-    FirstAnswer listener = new FirstAnswer();
-    call.start(listener, new Metadata());
-    call.request(streaming ? 1 : 2);
-    call.sendMessage(ClientStatusRequest.getDefaultInstance());
-    if (!streaming) {
-      call.halfClose();
-    }
+  private CompletableFuture<ClientStatusResponse> call(
+      ClientStatusRequest request, Map<String, String> headers) {
+    boolean onStream = streaming;
     try {
-      ClientStatusResponse answer = listener.answer.get();
-      if (streaming) {
-        // Ends the stream without an error in the server's log; the deadline ends it otherwise.
+      ClientCall<ClientStatusRequest, ClientStatusResponse> call =
+          channel()
+              .newCall(
+                  onStream
+                      ? ClientStatusDiscoveryServiceGrpc.getStreamClientStatusMethod()
+                      : ClientStatusDiscoveryServiceGrpc.getFetchClientStatusMethod(),
+                  CallOptions.DEFAULT.withDeadlineAfter(timeout.toMillis(), TimeUnit.MILLISECONDS));
+      Metadata metadata = new Metadata();
+      headers.forEach(
+          (name, value) ->
+              metadata.put(Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER), value));
+      FirstAnswer listener = new FirstAnswer();
+      call.start(listener, metadata);
+      call.request(onStream ? 1 : 2);
+      call.sendMessage(request);
+      if (!onStream) {
         call.halfClose();
+        return listener.answer;
       }
-      return answer;
-    } catch (ExecutionException e) {
-      throw Status.fromThrowable(e).asException();
+      // Ends the stream without an error in the server's log; the deadline ends it otherwise.
+      return listener.answer.thenApply(
+          answer -> {
+            call.halfClose();
+            return answer;
+          });
+    } catch (IOException | IllegalArgumentException e) {
+      return CompletableFuture.failedFuture(Status.UNAVAILABLE.withCause(e).asException());
     }
   }
 
-  private ManagedChannel channel() throws StatusException {
+  private synchronized ManagedChannel channel() throws IOException {
+    if (closed) {
+      throw new IOException("closed");
+    }
+    Tls tls = credentials.tls();
+    TlsMaterial current = tls == null ? null : tls.current();
+    if (!Objects.equals(current, material)) {
+      disconnect();
+      material = current;
+    }
     if (channel == null) {
-      channel =
-          NettyChannelBuilder.forAddress(host(), address.port())
-              .usePlaintext()
+      // gRPC refuses names with an underscore, which container networks hand out.
+      boolean oddName = address.host().contains("_");
+      InetAddress ip = replica == null && oddName ? InetAddress.getByName(address.host()) : replica;
+      NettyChannelBuilder builder =
+          NettyChannelBuilder.forAddress(
+                  ip == null ? address.host() : ip.getHostAddress(),
+                  address.port(),
+                  security(current))
               .maxInboundMessageSize(maxAnswerBytes)
               .disableServiceConfigLookUp()
-              .userAgent("afterack")
-              .build();
+              .userAgent("afterack");
+      String serverName = tls == null ? null : tls.settings().serverName();
+      if (serverName != null || (ip != null && !oddName)) {
+        builder.overrideAuthority(
+            HostAndPort.fromParts(
+                    Objects.requireNonNullElse(serverName, address.host()), address.port())
+                .toString());
+      }
+      channel = builder.build();
     }
     return channel;
   }
 
-  /** gRPC refuses names with an underscore, which container networks hand out. */
-  private String host() throws StatusException {
-    try {
-      return address.host().contains("_")
-          ? InetAddress.getByName(address.host()).getHostAddress()
-          : address.host();
-    } catch (UnknownHostException e) {
-      throw Status.UNAVAILABLE.withCause(e).asException();
+  private ChannelCredentials security(@Nullable TlsMaterial current) {
+    if (!usesTls()) {
+      return InsecureChannelCredentials.create();
     }
+    TlsChannelCredentials.Builder tls = TlsChannelCredentials.newBuilder();
+    if (current != null && current.keys() != null) {
+      tls.keyManager(current.keys().getKeyManagers());
+    }
+    if (current != null && current.trust() != null) {
+      tls.trustManager(current.trust().getTrustManagers());
+    }
+    return tls.build();
   }
 
-  @Override
-  public void close() {
+  private synchronized void disconnect() {
     if (channel != null) {
       channel.shutdownNow();
       channel = null;
     }
   }
 
-  private static final class FirstAnswer extends ClientCall.Listener<ClientStatusResponse> {
+  @Override
+  public synchronized void close() {
+    closed = true;
+    disconnect();
+  }
+
+  private final class FirstAnswer extends ClientCall.Listener<ClientStatusResponse> {
     final CompletableFuture<ClientStatusResponse> answer = new CompletableFuture<>();
+
+    @Override
+    public void onHeaders(Metadata headers) {
+      takesKnownContents = KnownContents.isOfferedIn(headers);
+    }
 
     @Override
     public void onMessage(ClientStatusResponse message) {

@@ -2,7 +2,6 @@ package dev.afterack.collector.csds;
 
 import dev.afterack.model.evidence.Feed;
 import dev.afterack.model.evidence.PollFailure;
-import io.grpc.StatusException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Semaphore;
@@ -17,8 +16,7 @@ public final class CsdsWatch implements AutoCloseable {
   private static final Duration MIN_REST = Duration.ofMillis(250);
 
   private final String address;
-  private final CsdsConnection connection;
-  private final CsdsAnswers answers;
+  private final Replicas replicas;
   private final CsdsCollector.Timing timing;
   private final Consumer<Feed<CsdsSnapshot>> listener;
   private final Semaphore wanted = new Semaphore(0);
@@ -27,13 +25,11 @@ public final class CsdsWatch implements AutoCloseable {
 
   CsdsWatch(
       String address,
-      CsdsConnection connection,
-      CsdsAnswers answers,
+      Replicas replicas,
       CsdsCollector.Timing timing,
       Consumer<Feed<CsdsSnapshot>> listener) {
     this.address = address;
-    this.connection = connection;
-    this.answers = answers;
+    this.replicas = replicas;
     this.timing = timing;
     this.listener = listener;
     this.thread = new Thread(this::run, "afterack-csds-" + address);
@@ -64,7 +60,7 @@ public final class CsdsWatch implements AutoCloseable {
 
   private void run() {
     Feed<CsdsSnapshot> feed = Feed.awaited();
-    try (connection) {
+    try (replicas) {
       while (!closed) {
         wanted.drainPermits();
         long began = System.nanoTime();
@@ -80,9 +76,7 @@ public final class CsdsWatch implements AutoCloseable {
   private Feed<CsdsSnapshot> poll(Feed<CsdsSnapshot> last) throws InterruptedException {
     Instant began = Instant.now();
     try {
-      return Feed.of(answers.read(connection.ask(), began));
-    } catch (StatusException e) {
-      return last.failed(CsdsFailures.of(e.getStatus(), address, timing.timeout(), began));
+      return replicas.poll(last, began);
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
       // Only the kind is told: the message may quote an answer that is not redacted yet.
       String message = "CSDS at " + address + " could not be read: " + e.getClass().getName();

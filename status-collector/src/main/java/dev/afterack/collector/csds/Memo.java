@@ -5,7 +5,9 @@ import com.google.common.hash.Hashing;
 import com.google.protobuf.MessageLite;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Converts each distinct message once, for as long as it is in every answer. Between answers it
@@ -31,6 +33,16 @@ final class Memo<M extends MessageLite, V> {
     V value = known == null ? conversion.apply(message) : known;
     current.put(hash, value);
     return value;
+  }
+
+  /** The hashes of the messages in the last answer. */
+  Set<HashCode> known() {
+    return previous.keySet();
+  }
+
+  /** Null unless the message was in the last answer, or has been met in this one. */
+  @Nullable V recall(HashCode hash) {
+    return current.computeIfAbsent(hash, previous::get);
   }
 
   void endAnswer() {

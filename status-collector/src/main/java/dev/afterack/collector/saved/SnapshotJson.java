@@ -252,7 +252,7 @@ final class SnapshotJson {
     return JsonMapper.builder()
         .addModule(forms)
         .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-        .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+        .annotationIntrospector(new RequiredFields())
         .build();
   }
 

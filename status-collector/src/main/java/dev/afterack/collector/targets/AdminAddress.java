@@ -12,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 public final class AdminAddress {
   private static final String FORMS = "HOST:PORT, [IPV6]:PORT, an http(s) URL or unix:PATH";
   private static final String UNIX = "unix:";
+
+  /** Before an address, and not as a host name before a port. */
+  private static final Pattern GRPC = Pattern.compile("(?is)grpc(s)?:(?://)?(?!\\d*(?:/|$))(.*)");
+
   private static final int HTTP_PORT = 80;
   private static final int HTTPS_PORT = 443;
   private static final int MAX_PORT = 65535;
@@ -33,6 +37,7 @@ public final class AdminAddress {
   private final @Nullable String socketPath;
   private final @Nullable String name;
   private final @Nullable Tunnel tunnel;
+  private final boolean grpc;
 
   private AdminAddress(
       String host, int port, boolean tls, String prefix, @Nullable String socketPath) {
@@ -43,9 +48,11 @@ public final class AdminAddress {
     this.socketPath = socketPath;
     this.name = null;
     this.tunnel = null;
+    this.grpc = false;
   }
 
-  private AdminAddress(AdminAddress place, @Nullable String name, @Nullable Tunnel tunnel) {
+  private AdminAddress(
+      AdminAddress place, @Nullable String name, @Nullable Tunnel tunnel, boolean grpc) {
     this.host = place.host;
     this.port = place.port;
     this.tls = place.tls;
@@ -53,6 +60,7 @@ public final class AdminAddress {
     this.socketPath = place.socketPath;
     this.name = name;
     this.tunnel = tunnel;
+    this.grpc = grpc;
   }
 
   /**
@@ -60,12 +68,21 @@ public final class AdminAddress {
    * The name alone then decides equality, and stands for the address in messages and the store.
    */
   public AdminAddress named(String name) {
-    return new AdminAddress(this, name, tunnel);
+    return new AdminAddress(this, name, tunnel, grpc);
   }
 
   /** The same target, reached through a tunnel. The host is then never dialled or probed. */
   public AdminAddress through(Tunnel tunnel) {
-    return new AdminAddress(this, name, tunnel);
+    return new AdminAddress(this, name, tunnel, grpc);
+  }
+
+  /** The same place as a proxyless gRPC application, which serves CSDS there. */
+  public AdminAddress asGrpc() {
+    return new AdminAddress(this, name, tunnel, true);
+  }
+
+  public boolean grpc() {
+    return grpc;
   }
 
   public @Nullable Tunnel tunnel() {
@@ -73,8 +90,8 @@ public final class AdminAddress {
   }
 
   /**
-   * Reads {@code host:port}, {@code [v6]:port}, an http(s) URL with a path prefix, or {@code
-   * unix:PATH}.
+   * Reads {@code host:port}, {@code [v6]:port}, an http(s) URL with a path prefix, {@code
+   * unix:PATH}, or a gRPC application's {@code grpc:host:port}, which is {@code grpcs:} over TLS.
    *
    * @throws IllegalArgumentException with the value, less any password, and what was expected
    */
@@ -89,6 +106,13 @@ public final class AdminAddress {
     }
     if (value.regionMatches(true, 0, UNIX, 0, UNIX.length())) {
       return unixSocket(value);
+    }
+    Matcher application = GRPC.matcher(value);
+    if (application.matches()) {
+      AdminAddress place = parseHostAndPort(application.group(2));
+      return new AdminAddress(
+              place.host, place.port, tlsByDefault || application.group(1) != null, "", null)
+          .asGrpc();
     }
     if (USER_INFO.matcher(value).find()) {
       throw bad(value, "an address without a user name or password");
@@ -232,6 +256,9 @@ public final class AdminAddress {
       return UNIX + socketPath;
     }
     String authority = (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    if (grpc) {
+      return (tls ? "grpcs:" : "grpc:") + authority;
+    }
     if (tls) {
       return "https://" + authority + prefix;
     }

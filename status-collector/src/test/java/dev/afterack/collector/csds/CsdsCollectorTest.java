@@ -22,6 +22,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -141,7 +142,7 @@ class CsdsCollectorTest {
   @ValueSource(strings = {"", "host", "host:0", "http://host:1", "unix:/a", "bob:hunter2@host:1"})
   void refusesWhatIsNotHostAndPort(String address) {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> CsdsCollector.checkAddress(address))
+        .isThrownBy(() -> CsdsSource.at(address))
         .withMessageContaining("(expected: ")
         .withMessageNotContaining("hunter2");
   }
@@ -158,8 +159,12 @@ class CsdsCollectorTest {
 
   private CsdsWatch watch(int port, int timeoutSeconds) {
     var timing = new CsdsCollector.Timing(Duration.ofHours(1), Duration.ofSeconds(timeoutSeconds));
-    collector = new CsdsCollector(new Contents(), timing, LIMIT);
-    return collector.watch("127.0.0.1:" + port, feeds::add);
+    collector = new CsdsCollector(new Contents(), timing, InetAddress::getAllByName);
+    CsdsSource plain = CsdsSource.at("127.0.0.1:" + port);
+    return collector.watch(
+        new CsdsSource(
+            plain.name(), plain.address(), false, plain.credentials(), null, List.of(), "", LIMIT),
+        feeds::add);
   }
 
   private int serve(int port, BindableService service) throws IOException {
