@@ -15,10 +15,12 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.zip.ZipFile;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +31,15 @@ class LibraryTest {
   private static final String ARTIFACT = "afterack-control-plane";
   private static final Path SAMPLE = Run.ROOT.resolve("samples/library");
   @TempDir Path directory;
+  private final List<Path> links = new ArrayList<>();
+
+  /** JUnit would warn of each link that leads out of its directory. */
+  @AfterEach
+  void unlink() throws IOException {
+    for (Path link : links) {
+      Files.delete(link);
+    }
+  }
 
   @Test
   void anotherProjectServesCsdsWithIt() throws IOException {
@@ -117,11 +128,11 @@ class LibraryTest {
     return local;
   }
 
-  private static void linkAllBut(String name, Path from, Path to) throws IOException {
+  private void linkAllBut(String name, Path from, Path to) throws IOException {
     Files.createDirectories(to);
     for (String child : Objects.requireNonNullElse(from.toFile().list(), new String[0])) {
       if (!child.equals(name)) {
-        Files.createSymbolicLink(to.resolve(child), from.resolve(child));
+        links.add(Files.createSymbolicLink(to.resolve(child), from.resolve(child)));
       }
     }
   }

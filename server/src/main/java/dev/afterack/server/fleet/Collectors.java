@@ -13,7 +13,6 @@ import dev.afterack.model.Policy;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Feed;
 import dev.afterack.server.kube.PodSource;
-import io.envoyproxy.controlplane.cache.Watch;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.function.Consumer;
