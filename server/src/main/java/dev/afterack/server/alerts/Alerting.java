@@ -87,7 +87,7 @@ public final class Alerting implements AlertDesk, AutoCloseable {
 
   private static FleetState stateOf(FleetView view) {
     // Read first: once it is false, the proxies that it waited for are in the view.
-    boolean joining = view.isJoining();
+    boolean joining = view.isJoining() || (view.arePodsInDoubt() && view.all().isEmpty());
     Map<String, String> down = new TreeMap<>();
     for (SourceStatus source : view.sources()) {
       String error = source.error();

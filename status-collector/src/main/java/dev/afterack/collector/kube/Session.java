@@ -8,12 +8,16 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClient;
 import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClientFactory;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.io.File;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Session implements AutoCloseable {
   private static final Duration REREAD = Duration.ofMinutes(1);
   private static final int CONNECT_MILLIS = 10_000;
+  private static final int CLOSE_SECONDS = 2;
 
   private final Vertx vertx;
   private final Kubeconfigs kubeconfigs;
@@ -121,6 +126,16 @@ final class Session implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
+    if (client instanceof Vertx5HttpClient<?> open) {
+      // Netty complains of connections that are still closing when Vert.x stops.
+      try {
+        Future.join(open.getWebSocketClient().close(), open.getHttpClient().close())
+            .otherwiseEmpty()
+            .await(CLOSE_SECONDS, TimeUnit.SECONDS);
+      } catch (TimeoutException e) {
+        // The API server is silent, and they end with Vert.x.
+      }
+    }
     client.close();
   }
 }
