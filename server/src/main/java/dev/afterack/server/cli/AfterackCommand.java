@@ -37,6 +37,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       AlertsCommand.class,
       SilenceCommand.class,
       ConfigCommand.class,
+      HistoryCommand.class,
       AfterackCommand.Demo.class
     })
 public final class AfterackCommand {

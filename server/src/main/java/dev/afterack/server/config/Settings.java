@@ -92,6 +92,14 @@ public record Settings(
     return List.copyOf(fixed.keySet());
   }
 
+  /** The store alone, for a command that neither polls nor listens. */
+  public static StoreSettings store(
+      Path config, @Nullable Path data, Map<String, String> environment) {
+    ConfigFile file = ConfigFile.read(config, environment);
+    return file.store(
+        first(data, file.data(), DEFAULT_DATA), file.retention().orElse(DEFAULT_RETENTION));
+  }
+
   /** The alerts alone, for a command that needs neither the store's password nor the token. */
   public static AlertConfig alerts(Path config, Map<String, String> environment) {
     return ConfigFile.read(config, environment).alerts(DEFAULT_POLICY.interval());

@@ -91,12 +91,13 @@ final class Batch {
           }
         });
     LastGoodTable.save(sql, lastGoods);
-    boolean committedBefore = lastId > 0 && TransitionTable.lastId(sql) >= lastId;
+
     List<TransitionTable.Unsaved> rows = new ArrayList<>(transitions);
     if (lastDropAt != null) {
       rows.add(gap(lastDropAt));
     }
-    if (!rows.isEmpty() && !committedBefore) {
+    if (!rows.isEmpty()
+        && !(lastId > 0 && TransitionTable.holds(sql, lastId, rows.get(rows.size() - 1)))) {
       lastId = TransitionTable.append(sql, rows);
     }
   }

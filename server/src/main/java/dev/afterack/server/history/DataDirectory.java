@@ -70,8 +70,12 @@ final class DataDirectory implements AutoCloseable {
     }
   }
 
-  Path file() {
+  static Path fileIn(Path directory) {
     return directory.resolve(NAME + SUFFIX);
+  }
+
+  Path file() {
+    return fileIn(directory);
   }
 
   /** Returns the database, at the current schema. One that is refused is not written to. */

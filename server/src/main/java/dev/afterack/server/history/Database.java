@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -29,10 +30,18 @@ final class Database implements AutoCloseable {
 
   private final HikariDataSource pool;
   private final Jdbi jdbi;
+  private final DataSource source;
+
+  /** What this process's sessions are called in PostgreSQL; null on H2. */
+  private final @Nullable String sessionName;
+
   private final @Nullable DataDirectory directory;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private Database(DataSource source, @Nullable DataDirectory directory) {
+  private Database(
+      DataSource source, @Nullable DataDirectory directory, @Nullable String sessionName) {
+    this.source = source;
+    this.sessionName = sessionName;
     HikariConfig config = new HikariConfig();
     config.setDataSource(source);
     config.setPoolName("afterack-history");
@@ -50,6 +59,15 @@ final class Database implements AutoCloseable {
     return settings.url() == null ? embedded(settings.dataDir()) : at(settings.url(), settings);
   }
 
+  @Nullable String sessionName() {
+    return sessionName;
+  }
+
+  /** A connection outside the pool. */
+  Connection connect() throws SQLException {
+    return source.getConnection();
+  }
+
   <T> T read(Function<Handle, T> query) {
     try {
       return jdbi.withHandle(query::apply);
@@ -61,8 +79,18 @@ final class Database implements AutoCloseable {
   /** Runs one transaction, and returns once it is on the disk. */
   void write(Consumer<Handle> transaction) {
     try (Handle sql = jdbi.open()) {
-      sql.useTransaction(transaction::accept);
-      sync(sql);
+      if (sessionName == null) {
+        sql.useTransaction(transaction::accept);
+        sync(sql);
+      } else {
+        sql.useTransaction(
+            locked -> {
+              // Writers take turns, as on H2, so that none can deadlock or insert what another just
+              // did.
+              locked.execute("SELECT 1 FROM counter WHERE name = 'transition' FOR UPDATE");
+              transaction.accept(locked);
+            });
+      }
     } catch (RuntimeException e) {
       // After a failed write H2 stays shut until it is opened anew.
       pool.getHikariPoolMXBean().softEvictConnections();
@@ -103,7 +131,7 @@ final class Database implements AutoCloseable {
   private static Database embedded(Path dataDir) {
     DataDirectory directory = DataDirectory.lock(dataDir);
     try {
-      return new Database(directory.prepare(), directory);
+      return new Database(directory.prepare(), directory, null);
     } catch (IOException | SQLException | RuntimeException e) {
       directory.close();
       throw Failures.opening(directory.file().toString(), e);
@@ -111,24 +139,32 @@ final class Database implements AutoCloseable {
   }
 
   private static Database at(String url, StoreSettings settings) {
+    if (url.startsWith(Postgres.SCHEME)) {
+      String name = "afterack-" + UUID.randomUUID();
+      return migrated(Postgres.source(url, settings, name), name);
+    }
     if (!url.startsWith("jdbc:h2:")) {
       // The rest of a URL may hold a password.
       String scheme = url.replaceFirst("(?s)^((?:jdbc:)?\\w{1,20}:)?.*", "$1");
       throw new StoreException(
           "store.url: "
               + scheme
-              + "... (expected: a jdbc:h2: URL, or none for a file under --data; no other database is supported)");
+              + "... (expected: a jdbc:postgresql: or jdbc:h2: URL, or none for a file under --data; no other database is supported)");
     }
     JdbcDataSource source = new JdbcDataSource();
     source.setURL(url);
     source.setUser(Objects.requireNonNullElse(settings.user(), ""));
     source.setPassword(Objects.requireNonNullElse(settings.password(), ""));
+    return migrated(source, null);
+  }
+
+  private static Database migrated(DataSource source, @Nullable String sessionName) {
     String place = "at store.url";
     try (Connection unusedButKeptOpen = source.getConnection()) {
       if (Schema.version(source, place) < Schema.VERSION) {
         Schema.migrate(source);
       }
-      return new Database(source, null);
+      return new Database(source, null, sessionName);
     } catch (SQLException | RuntimeException e) {
       throw Failures.opening(place, e);
     }

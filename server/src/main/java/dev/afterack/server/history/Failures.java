@@ -40,6 +40,13 @@ final class Failures {
         }
       }
       if (link instanceof SQLException sql
+          && sql.getClass().getName().startsWith("org.postgresql.")) {
+        String why = Postgres.explain(sql);
+        if (why != null) {
+          return refused(place, why);
+        }
+      }
+      if (link instanceof SQLException sql
           && sql.getErrorCode() == ErrorCode.WRONG_USER_OR_PASSWORD) {
         return refused(place, "refuses the user or the password.");
       }

@@ -62,6 +62,16 @@ final class TransitionTable {
     return id;
   }
 
+  /** Whether this is the row with that id. The id of a failed write may go to another process. */
+  static boolean holds(Handle sql, long id, Unsaved row) {
+    Filter filter =
+        new Filter()
+            .and("id = ?", id)
+            .text("proxy_id", "proxy_hash", row.proxyId())
+            .time("happened_at = ?", row.transition().at());
+    return !changes(sql, filter.where(), filter).isEmpty();
+  }
+
   /** Returns how many it deleted, at most {@code limit}. */
   static int expire(Handle sql, Instant cutoff, int limit) {
     return sql.execute(

@@ -137,7 +137,7 @@ class OpeningTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "jdbc:postgresql://localhost/a?password=hunter2",
+        "jdbc:mysql://localhost/a?password=hunter2",
         "hunter2",
         "jdbc:h2:relative;PASSWORD=hunter2"
       })

@@ -5,7 +5,6 @@ import static dev.afterack.model.ResourceState.FAILED;
 import static dev.afterack.model.ResourceState.PENDING;
 import static dev.afterack.server.history.Examples.NOW;
 import static dev.afterack.server.history.Examples.RETENTION;
-import static dev.afterack.server.history.Examples.in;
 import static dev.afterack.server.history.Examples.written;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,7 +15,6 @@ import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Struct;
 import dev.afterack.model.content.Value;
 import dev.afterack.server.Samples;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -24,15 +22,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class PastTest {
+class PastTest extends OnAnyDatabase {
   private static final ResourceKey ROUTES = ResourceKey.parse("route/shop");
   private static final ResourceKey HOSTS = ResourceKey.parse("endpoints/shop");
-
-  @TempDir Path directory;
 
   @Test
   void theTimeThatNoReplicaCoversIsAGapThoughNoneSaidGoodbye() {
@@ -160,10 +154,10 @@ class PastTest {
   }
 
   private Store open(Instant now) {
-    return Store.open(in(directory), Clock.fixed(now, ZoneOffset.UTC));
+    return Store.open(settings(), Clock.fixed(now, ZoneOffset.UTC));
   }
 
   private Handle sql() {
-    return Jdbi.open("jdbc:h2:" + directory.resolve("history"));
+    return openSql();
   }
 }

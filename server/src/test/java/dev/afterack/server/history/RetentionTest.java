@@ -5,7 +5,6 @@ import static dev.afterack.server.history.Examples.QUICK;
 import static dev.afterack.server.history.Examples.RETENTION;
 import static dev.afterack.server.history.Examples.change;
 import static dev.afterack.server.history.Examples.eventually;
-import static dev.afterack.server.history.Examples.in;
 import static dev.afterack.server.history.Examples.names;
 import static dev.afterack.server.history.Examples.noting;
 import static dev.afterack.server.history.Examples.written;
@@ -26,14 +25,10 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
-import org.h2.jdbcx.JdbcDataSource;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class RetentionTest {
-  @TempDir Path directory;
+class RetentionTest extends OnAnyDatabase {
   private final MovingClock clock = new MovingClock();
 
   @Test
@@ -77,9 +72,7 @@ class RetentionTest {
       written(store.record("a", "edge", noting("kept"), List.of()));
       assertThat(store.record("a", "edge", null, List.of())).isCompleted();
     }
-    JdbcDataSource source = new JdbcDataSource();
-    source.setURL("jdbc:h2:" + directory.resolve("history"));
-    try (Handle sql = Jdbi.open(source)) {
+    try (Handle sql = openSql()) {
       assertThat(KeepsakeTable.expire(sql, key -> true, NOW, NOW, 100)).isZero();
       assertThat(KeepsakeTable.expire(sql, key -> false, NOW, NOW, 100)).isOne();
     }
@@ -122,7 +115,7 @@ class RetentionTest {
   }
 
   private Store open() {
-    return Store.open(in(directory), clock, QUICK);
+    return Store.open(settings(), clock, QUICK);
   }
 
   /** Retention reads it once per sweep, so two further reads enclose a whole one. */

@@ -4,7 +4,6 @@ import static dev.afterack.server.history.Examples.NOW;
 import static dev.afterack.server.history.Examples.change;
 import static dev.afterack.server.history.Examples.changes;
 import static dev.afterack.server.history.Examples.full;
-import static dev.afterack.server.history.Examples.in;
 import static dev.afterack.server.history.Examples.names;
 import static dev.afterack.server.history.Examples.noting;
 import static dev.afterack.server.history.Examples.written;
@@ -15,7 +14,6 @@ import dev.afterack.model.FindingCode;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.Transition;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -24,21 +22,19 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class StoreTest {
-  @TempDir Path directory;
+class StoreTest extends OnAnyDatabase {
 
   @Test
   void keepsTheLatestKeepsakeAndAllHistoryAcrossARestart() {
-    try (Store store = Store.open(in(directory))) {
+    try (Store store = Store.open(settings())) {
       written(store.record("a", "10.0.0.1:9901", noting("old"), changes("one")));
       written(store.record("a", "10.0.0.1:9901", full("new"), changes("two")));
       written(store.record("a", "edge-1", null, List.of()));
       written(store.record("b", "edge-2", noting("gone"), changes("three")));
       store.forget("b");
     }
-    try (Store store = Store.open(in(directory))) {
+    try (Store store = Store.open(settings())) {
       assertThat(store.load()).isEqualTo(Map.of("a", new StoredProxy("edge-1", full("new"))));
       assertThat(names(store)).containsExactly("three", "two", "one");
       assertThat(store.trouble()).isNull();
@@ -47,7 +43,7 @@ class StoreTest {
 
   @Test
   void closingWritesWhatWaitsAndRefusesWhatFollows() {
-    Store store = Store.open(in(directory));
+    Store store = Store.open(settings());
     List<CompletableFuture<Void>> writes =
         IntStream.range(0, 500)
             .parallel()
@@ -58,7 +54,7 @@ class StoreTest {
 
     assertThat(writes).allSatisfy(write -> assertThat(write).isCompleted());
     assertThat(store.record("late", "late", null, changes("late"))).isCompletedExceptionally();
-    try (Store reopened = Store.open(in(directory))) {
+    try (Store reopened = Store.open(settings())) {
       assertThat(reopened.load()).hasSize(500);
       assertThat(names(reopened)).hasSize(500).doesNotHaveDuplicates();
     }
@@ -79,7 +75,7 @@ class StoreTest {
             ":name ? <x> \\ \" %\n",
             "商店 🛒",
             "long".repeat(300_000));
-    try (Store store = Store.open(in(directory))) {
+    try (Store store = Store.open(settings())) {
       for (String text : texts) {
         Transition transition =
             new Transition(
@@ -120,7 +116,7 @@ class StoreTest {
             "mismatch",
             null,
             null);
-    try (Store store = Store.open(in(directory))) {
+    try (Store store = Store.open(settings())) {
       written(store.record("a", "edge-1", null, List.of(change("shop", NOW), raised)));
       written(store.record("b", "edge-2", null, List.of(change("cart", NOW.plusSeconds(20)))));
       Function<HistoryQuery, List<Long>> ids =
@@ -163,7 +159,7 @@ class StoreTest {
 
   @Test
   void pagesNeitherSkipNorRepeatWhileEntriesArrive() {
-    try (Store store = Store.open(in(directory))) {
+    try (Store store = Store.open(settings())) {
       written(store.record("a", "edge", null, changes("1", "2", "3", "4")));
       HistoryPage first = store.history(HistoryQuery.newest(2));
       written(store.record("a", "edge", null, changes("5")));
@@ -189,10 +185,10 @@ class StoreTest {
 
   @Test
   void anInterruptedReaderHarmsNoOther() {
-    try (Store store = Store.open(in(directory))) {
+    try (Store store = Store.open(settings())) {
       written(store.record("a", "edge", null, changes("one")));
     }
-    try (Store store = Store.open(in(directory))) {
+    try (Store store = Store.open(settings())) {
       Thread.currentThread().interrupt();
       try {
         assertThat(names(store)).containsExactly("one");

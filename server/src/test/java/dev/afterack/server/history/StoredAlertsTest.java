@@ -9,7 +9,6 @@ import dev.afterack.alerts.AlertStore;
 import dev.afterack.alerts.Silence;
 import dev.afterack.model.Selector;
 import dev.afterack.model.Severity;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,19 +17,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class StoredAlertsTest {
+class StoredAlertsTest extends OnAnyDatabase {
   private static final String AWKWARD = "nul \0, half a pair " + (char) 0xd800 + ", ' ? :name";
   private final Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
 
-  @TempDir Path dir;
-
   private Store open() {
-    return Store.open(
-        new StoreSettings(dir, null, null, null, Duration.ofDays(1)),
-        Clock.systemUTC(),
-        Examples.QUICK);
+    return Store.open(settings(Duration.ofDays(1)), Clock.systemUTC(), Examples.QUICK);
   }
 
   private static AlertStore.OutboxEntry entry(String id, long sequence, String body) {
