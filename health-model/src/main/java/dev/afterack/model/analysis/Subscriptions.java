@@ -4,13 +4,15 @@ import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.check.Counters;
 import dev.afterack.model.check.Scene;
+import dev.afterack.model.content.Content;
 import dev.afterack.model.evidence.Stats;
+import dev.afterack.model.graph.Edge;
+import dev.afterack.model.graph.Graph;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Finds the stats that Envoy keeps for a resource's xDS subscription. */
 public final class Subscriptions {
@@ -51,6 +53,9 @@ public final class Subscriptions {
    * for other types. A subscription that listeners share has stats under only one of its prefixes.
    */
   public static List<String> prefixes(Scene scene, ResourceKey key) {
+    if (key.type() == ResourceType.ENDPOINTS) {
+      return clusterPrefixes(scene.graph(), key);
+    }
     String name = Stats.sanitize(key.name());
     return switch (key.type()) {
       case SECRET -> List.of("sds." + name + ".");
@@ -58,15 +63,21 @@ public final class Subscriptions {
           EXTENSION_KINDS.stream()
               .map(kind -> "extension_config_discovery." + kind + "." + name + ".")
               .toList();
-      case ENDPOINTS ->
-          scene.graph().edgesTo(key).stream()
-              .flatMap(edge -> Stream.ofNullable(scene.graph().content(edge.from())))
-              .map(Counters::prefixOf)
-              .distinct()
-              .toList();
+
       case ROUTE -> scene.shared(ROUTE_PREFIXES).getOrDefault(name, List.of());
       default -> List.of();
     };
+  }
+
+  private static List<String> clusterPrefixes(Graph graph, ResourceKey endpoints) {
+    List<String> prefixes = new ArrayList<>(1);
+    for (Edge edge : graph.edgesTo(endpoints)) {
+      Content cluster = graph.content(edge.from());
+      if (cluster != null && !prefixes.contains(Counters.prefixOf(cluster))) {
+        prefixes.add(Counters.prefixOf(cluster));
+      }
+    }
+    return prefixes;
   }
 
   /** The sum of one stat over a resource's subscriptions. */

@@ -38,6 +38,15 @@ public final class Upstreams {
       Pattern.compile("dynamic_forward_proxy|original_dst|reverse_connection");
   private static final Pattern LISTS_HOSTS = Pattern.compile("dns|redis|static|eds");
 
+  private static final Function<Value, Kind> KIND = Upstreams::kindOf;
+
+  private enum Kind {
+    MAKES_HOSTS,
+    BLACK_HOLE,
+    LISTS_HOSTS,
+    OTHER
+  }
+
   private Upstreams() {}
 
   /** By cluster name. */
@@ -106,6 +115,10 @@ public final class Upstreams {
   private static Map<String, Upstream> judge(Scene scene) {
     Map<String, Upstream> upstreams = new HashMap<>();
     for (Node node : scene.graph().nodes(ResourceType.CLUSTER)) {
+      if (!isAggregate(scene.graph(), node.key())) {
+        upstreams.put(node.key().name(), ownHosts(scene, node.key()));
+        continue;
+      }
       List<Upstream> each =
           members(scene.graph(), node.key()).stream().map(key -> ownHosts(scene, key)).toList();
       upstreams.put(
@@ -118,23 +131,33 @@ public final class Upstreams {
     return Collections.unmodifiableMap(upstreams);
   }
 
+  private static Kind kindOf(Value cluster) {
+    Value custom = cluster.get("cluster_type");
+    String type =
+        custom.isPresent()
+            ? custom.get("name").text() + " " + custom.get("typed_config").typeName()
+            : cluster.get("type").textOr("STATIC").toLowerCase(Locale.ROOT);
+    if (MAKES_HOSTS.matcher(type).find()) {
+      return Kind.MAKES_HOSTS;
+    }
+    if (type.equals("static")
+        && Endpoint.in(cluster.get("load_assignment")).isEmpty()
+        && !cluster.has("hosts")) {
+      return Kind.BLACK_HOLE;
+    }
+    return LISTS_HOSTS.matcher(type).find() ? Kind.LISTS_HOSTS : Kind.OTHER;
+  }
+
   private static Upstream ownHosts(Scene scene, ResourceKey cluster) {
     Content content = scene.graph().content(cluster);
     if (content == null) {
       return Upstream.UNHEALTHY;
     }
-    Value tree = content.tree();
-    Value custom = tree.get("cluster_type");
-    String kind =
-        custom.isPresent()
-            ? custom.get("name").text() + " " + custom.get("typed_config").typeName()
-            : tree.get("type").textOr("STATIC").toLowerCase(Locale.ROOT);
-    if (MAKES_HOSTS.matcher(kind).find()) {
+    Kind kind = content.derived(KIND);
+    if (kind == Kind.MAKES_HOSTS) {
       return Upstream.ON_DEMAND;
     }
-    if (kind.equals("static")
-        && Endpoint.in(tree.get("load_assignment")).isEmpty()
-        && !tree.has("hosts")) {
+    if (kind == Kind.BLACK_HOLE) {
       return Upstream.BLACK_HOLE;
     }
     Map<String, List<Host>> all = scene.admin().hosts();
@@ -147,7 +170,7 @@ public final class Upstreams {
           ? Upstream.UNHEALTHY
           : Upstream.UNKNOWN;
     }
-    if (hosts.isEmpty() && !LISTS_HOSTS.matcher(kind).find()) {
+    if (hosts.isEmpty() && kind != Kind.LISTS_HOSTS) {
       return Upstream.UNKNOWN;
     }
     return hosts.stream().anyMatch(Upstreams::isHealthy) ? Upstream.HEALTHY : Upstream.UNHEALTHY;

@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -19,8 +20,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -41,13 +40,14 @@ public final class Graph {
   private final Map<ResourceType, List<Dumped>> dumps;
   private final Set<ResourceType> excerpts;
   private final @Nullable Content bootstrap;
-  private final Map<ResourceKey, Node> nodes = new HashMap<>();
+  private final Map<ResourceKey, Node> nodes;
   private final Map<ResourceType, List<Node>> nodesByType = new EnumMap<>(ResourceType.class);
-  private final Map<ResourceKey, List<Edge>> outgoing = new HashMap<>();
-  private final SortedMap<ResourceKey, List<Edge>> incoming = new TreeMap<>();
+  private final Map<ResourceKey, List<Edge>> outgoing;
+  private final Map<ResourceKey, List<Edge>> incoming;
   private final Set<ResourceKey> inUse;
   private final List<ResourceKey> sortedInUse;
   private final Set<ResourceKey> routed;
+  private final List<ResourceKey> referenced;
   private final Map<ResourceKey, List<ResourceKey>> referrers = new HashMap<>();
   private final Exemptions exemptions = new Exemptions(this);
 
@@ -63,6 +63,10 @@ public final class Graph {
     this.dumps = dumps;
     this.excerpts = excerpts;
     this.bootstrap = bootstrap;
+    int capacity = 2 * dumps.values().stream().mapToInt(List::size).sum();
+    nodes = new HashMap<>(capacity);
+    outgoing = new HashMap<>(capacity);
+    incoming = new HashMap<>(capacity);
     dumps.forEach(this::addNodes);
     if (bootstrap != null) {
       outgoing.put(ResourceKey.PROXY, newEdges(ResourceKey.PROXY, bootstrap));
@@ -78,22 +82,41 @@ public final class Graph {
     List<ResourceKey> roots = new ArrayList<>(entries);
     roots.addAll(activeKeys(ResourceType.CLUSTER));
     inUse = reachableFrom(roots, edge -> true);
-    sortedInUse = inUse.stream().sorted().toList();
+    sortedInUse = sorted(inUse);
     for (ResourceKey user : sortedInUse) {
       for (Edge edge : edgesFrom(user)) {
         incoming.computeIfAbsent(edge.to(), key -> new ArrayList<>(1)).add(edge);
       }
     }
+    referenced = sortedInUse.stream().filter(incoming::containsKey).toList();
     routed = reachableFrom(entries, edge -> !exemptions.isIdle(edge));
   }
 
+  /** The nodes are in order already, which leaves little to sort. */
+  private List<ResourceKey> sorted(Set<ResourceKey> keys) {
+    List<ResourceKey> sorted = new ArrayList<>(keys.size());
+    nodesByType
+        .values()
+        .forEach(
+            ofType -> ofType.stream().map(Node::key).filter(keys::contains).forEach(sorted::add));
+    keys.stream().filter(key -> !nodes.containsKey(key)).forEach(sorted::add);
+    Collections.sort(sorted);
+    return sorted;
+  }
+
   private void addNodes(ResourceType type, List<Dumped> entries) {
-    SortedMap<String, List<Dumped>> byName = new TreeMap<>();
-    for (Dumped entry : entries) {
-      byName.computeIfAbsent(entry.name(), name -> new ArrayList<>(1)).add(entry);
-    }
+    List<Dumped> byName = new ArrayList<>(entries);
+    byName.sort(Comparator.comparing(Dumped::name));
     List<Node> ofType = new ArrayList<>(byName.size());
-    byName.forEach((name, named) -> ofType.add(new Node(new ResourceKey(type, name), named)));
+    for (int start = 0, end; start < byName.size(); start = end) {
+      Dumped first = byName.get(start);
+      end = start + 1;
+      while (end < byName.size() && byName.get(end).name().equals(first.name())) {
+        end++;
+      }
+      ResourceKey key = Outgoing.of(new ResourceKey(type, first.name()), first.content()).from();
+      ofType.add(new Node(key, end == start + 1 ? List.of(first) : byName.subList(start, end)));
+    }
     ofType.forEach(node -> nodes.put(node.key(), node));
     nodesByType.put(type, Collections.unmodifiableList(ofType));
   }
@@ -108,14 +131,17 @@ public final class Graph {
   }
 
   private List<Edge> newEdges(ResourceKey from, Content content) {
-    List<Edge> edges = new ArrayList<>();
-    References.in(content).forEach(reference -> edges.add(new Edge(from, reference)));
-    if (from.type() == ResourceType.LISTENER || from.type() == ResourceType.EXTENSION) {
-      // Scopes are subscribed to as a whole, so the listener names none of them.
-      for (Place source : content.derived(SCOPE_SOURCES)) {
-        for (Node scope : nodes(ResourceType.SCOPED_ROUTE)) {
-          edges.add(new Edge(from, new Reference(scope.key(), Use.PART, Need.REQUIRED, source)));
-        }
+    List<Edge> named = Outgoing.of(from, content).edges();
+    boolean mayHaveScopes =
+        from.type() == ResourceType.LISTENER || from.type() == ResourceType.EXTENSION;
+    if (!mayHaveScopes || content.derived(SCOPE_SOURCES).isEmpty()) {
+      return named;
+    }
+    // Scopes are subscribed to as a whole, so the listener names none of them.
+    List<Edge> edges = new ArrayList<>(named);
+    for (Place source : content.derived(SCOPE_SOURCES)) {
+      for (Node scope : nodes(ResourceType.SCOPED_ROUTE)) {
+        edges.add(new Edge(from, new Reference(scope.key(), Use.PART, Need.REQUIRED, source)));
       }
     }
     return edges;
@@ -174,8 +200,8 @@ public final class Graph {
   }
 
   /** Everything that something in use refers to, present or not, sorted. */
-  public Set<ResourceKey> referenced() {
-    return Collections.unmodifiableSet(incoming.keySet());
+  public List<ResourceKey> referenced() {
+    return referenced;
   }
 
   public boolean isInUse(ResourceKey key) {
@@ -193,7 +219,16 @@ public final class Graph {
 
   /** The given resources and all that they lead to along the edges that pass a test. */
   public Set<ResourceKey> reachableFrom(Collection<ResourceKey> roots, Predicate<Edge> follow) {
-    return closure(roots, key -> edgesFrom(key).stream().filter(follow).map(Edge::to));
+    Set<ResourceKey> seen = new LinkedHashSet<>(roots);
+    Deque<ResourceKey> queue = new ArrayDeque<>(seen);
+    while (!queue.isEmpty()) {
+      for (Edge edge : edgesFrom(queue.remove())) {
+        if (follow.test(edge) && seen.add(edge.to())) {
+          queue.add(edge.to());
+        }
+      }
+    }
+    return seen;
   }
 
   /** What depends on a resource, directly or not, sorted. */
