@@ -35,6 +35,7 @@ final class ConfigFile {
     return new ConfigFile(
         root.withKeys(
             "admin",
+            "adminAccess",
             "targets",
             "csds",
             "probe",
@@ -55,14 +56,15 @@ final class ConfigFile {
 
   Sources sources() {
     return new Sources(
-        root.get("admin").items().stream().map(ConfigFile::target).toList(),
-        root.get("targets")
-            .path("the path of a targets file; addresses go under admin")
-            .orElse(null),
-        root.get("csds").items().stream()
-            .map(item -> item.required("HOST:PORT", Values::csdsAddress))
-            .toList(),
-        root.get("probe").optional("true or false", Values::flag).orElse(false));
+            root.get("admin").items().stream().map(ConfigFile::target).toList(),
+            root.get("targets")
+                .path("the path of a targets file; addresses go under admin")
+                .orElse(null),
+            root.get("csds").items().stream()
+                .map(item -> item.required("HOST:PORT", Values::csdsAddress))
+                .toList(),
+            root.get("probe").optional("true or false", Values::flag).orElse(false))
+        .with(AdminAccessSection.read(root.get("admin"), root.get("adminAccess")));
   }
 
   Optional<ListenAddress> listen() {
@@ -135,7 +137,7 @@ final class ConfigFile {
     if (!item.isMapping()) {
       return new Target(item.required(ADMIN_ADDRESS, AdminAddress::parse), Map.of());
     }
-    item.withKeys("address", "labels");
+    item.withKeys(CredentialsSection.keysAnd("address", "labels"));
     Map<String, String> labels = new TreeMap<>();
     item.get("labels")
         .entries()

@@ -1,5 +1,6 @@
 package dev.afterack.server.config;
 
+import dev.afterack.collector.targets.AdminAccess;
 import dev.afterack.collector.targets.Target;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,7 +16,16 @@ public record Sources(
     @Nullable Path targetsFile,
     List<String> csds,
     boolean probe,
-    Kubernetes kubernetes) {
+    Kubernetes kubernetes,
+    AdminAccess adminAccess) {
+  public Sources(
+      List<Target> admin,
+      @Nullable Path targetsFile,
+      List<String> csds,
+      boolean probe,
+      Kubernetes kubernetes) {
+    this(admin, targetsFile, csds, probe, kubernetes, AdminAccess.NONE);
+  }
 
   public Sources(List<Target> admin, @Nullable Path targetsFile, List<String> csds) {
     this(admin, targetsFile, csds, false);
@@ -36,6 +46,11 @@ public record Sources(
         targetsFile == null ? others.targetsFile : targetsFile,
         csds.isEmpty() ? others.csds : csds,
         probe || others.probe,
-        kubernetes.over(others.kubernetes));
+        kubernetes.over(others.kubernetes),
+        others.adminAccess);
+  }
+
+  Sources with(AdminAccess access) {
+    return new Sources(admin, targetsFile, csds, probe, kubernetes, access);
   }
 }

@@ -7,6 +7,7 @@ import dev.afterack.collector.csds.CsdsCollector;
 import dev.afterack.collector.csds.CsdsSnapshot;
 import dev.afterack.collector.csds.CsdsWatch;
 import dev.afterack.collector.probe.Prober;
+import dev.afterack.collector.targets.AdminAccess;
 import dev.afterack.collector.targets.AdminAddress;
 import dev.afterack.model.HealthModel;
 import dev.afterack.model.Policy;
@@ -33,6 +34,10 @@ final class Collectors implements Pollers, AutoCloseable {
     this.prober = probe ? new Prober(read -> HealthModel.probes(read, policy)) : null;
     String stats = probe ? HealthModel.statFilterWithProbes() : HealthModel.statFilter();
     this.admin = new AdminCollector(vertx, contents, interval, stats);
+  }
+
+  void use(AdminAccess access) {
+    admin.use(access);
   }
 
   @Override

@@ -77,6 +77,7 @@ public final class Fleet implements AutoCloseable {
     try {
       CompletableFuture.runAsync(
               () -> {
+                fleet.collectors.use(sources.adminAccess());
                 fleet.named = sources.admin();
                 fleet.listed = listed;
                 tracker.start(fleet.targets(), sources.csds());
@@ -117,6 +118,7 @@ public final class Fleet implements AutoCloseable {
   public void reconfigure(Sources sources, List<SeverityOverride> overrides) {
     submit(
         () -> {
+          collectors.use(sources.adminAccess());
           named = sources.admin();
           tracker.reconfigure(targets(), sources.csds(), overrides);
         });
