@@ -38,6 +38,7 @@ final class ConfigFile {
             "adminAccess",
             "targets",
             "csds",
+            "kubernetes",
             "probe",
             "listen",
             "data",
@@ -63,7 +64,8 @@ final class ConfigFile {
             root.get("csds").items().stream()
                 .map(item -> item.required("HOST:PORT", Values::csdsAddress))
                 .toList(),
-            root.get("probe").optional("true or false", Values::flag).orElse(false))
+            root.get("probe").optional("true or false", Values::flag).orElse(false),
+ KubernetesKeys.read(root.get("kubernetes")))
         .with(AdminAccessSection.read(root.get("admin"), root.get("adminAccess")));
   }
 

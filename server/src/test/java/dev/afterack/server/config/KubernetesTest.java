@@ -1,0 +1,53 @@
+package dev.afterack.server.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.afterack.collector.kube.ClusterAccess;
+import dev.afterack.collector.kube.PodQuery;
+import dev.afterack.collector.kube.Via;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class KubernetesTest {
+  private static final Kubernetes NAMESPACE_FLAG =
+      new Kubernetes(
+          null, List.of("shop"), null, new ClusterAccess(null, null), null, null, null, null, null);
+
+  @Test
+  void aFlagReplacesOnlyItsOwnKey(@TempDir Path home) throws IOException {
+    Kubernetes merged =
+        NAMESPACE_FLAG.over(
+            read(
+                home, "{allNamespaces: true, selector: app=edge, port: 19000, via: port-forward}"));
+    assertThat(merged.query())
+        .isEqualTo(new PodQuery(List.of("shop"), false, "app=edge", null, 19000));
+    assertThat(merged.chosenVia()).isEqualTo(Via.PORT_FORWARD);
+    assertThat(merged.readinessGate()).isNull();
+  }
+
+  @Test
+  void refusesWhatWouldSelectTooMuchOrNothing(@TempDir Path home) {
+    assertThatThrownBy(NAMESPACE_FLAG::query).hasMessageContaining("without --kube");
+    Map.of(
+            "{preset: envoy}", "does not know which pods",
+            "{selector: ' '}", "kubernetes.selector: an empty value",
+            "{preset: isto}", "isto (expected: one of",
+            "{namespaces: [a/b]}", "a/b (expected: a name",
+            "{namespaces: a, allNamespaces: true}", "one of the two",
+            "{port: 0}", "a port from 1 to 65535")
+        .forEach(
+            (section, why) ->
+                assertThatThrownBy(() -> read(home, section).query()).hasMessageContaining(why));
+  }
+
+  private static Kubernetes read(Path home, String section) throws IOException {
+    Path file = Files.writeString(home.resolve("afterack.yaml"), "kubernetes: " + section);
+    return ConfigFile.read(file, Map.of()).sources().kubernetes();
+  }
+}
