@@ -63,6 +63,7 @@ public final class FakeProxy {
   public Instant startedAt = START;
   public int restartEpoch;
   public boolean csdsSilent;
+  public Intent.Withheld withheld;
   public ProbeRound probes;
   public Outcome outcome;
 
@@ -178,7 +179,8 @@ public final class FakeProxy {
             ? csds
             : csdsDown
                 ? csds.failed(new PollFailure(PollFailure.Cause.REFUSED, "refused", now))
-                : Feed.of(new Intent(now, nodeId, "", true, Map.copyOf(intent), Map.of()));
+                : Feed.of(
+                    new Intent(now, nodeId, "", true, Map.copyOf(intent), Map.of(), withheld));
     now = now.plusMillis(1);
     Outcome first = assess().outcome;
     assertThat(assess().outcome.transitions())

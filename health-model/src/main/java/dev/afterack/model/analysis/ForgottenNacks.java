@@ -133,7 +133,7 @@ final class ForgottenNacks {
     }
     return type == ResourceType.LISTENER
         ? !withdrawn && !wasReplaced(key, refused)
-        : scene.evidence().csds().configured() && scene.intent() == null;
+        : scene.awaitsIntent(type);
   }
 
   /** Contents that the proxy holds already, or the removal of what it lacks, change nothing. */

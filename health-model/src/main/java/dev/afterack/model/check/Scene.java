@@ -2,6 +2,7 @@ package dev.afterack.model.check;
 
 import dev.afterack.model.Policy;
 import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceType;
 import dev.afterack.model.content.Place;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.AdminEvidence;
@@ -98,6 +99,16 @@ public final class Scene {
   public @Nullable Intent intent() {
     Intent intent = evidence.csds().latest();
     return intent != null && intent.connected() && isFresh(intent.readAt()) ? intent : null;
+  }
+
+  /** Whether a control plane is polled, and is silent for now on what it intends of this type. */
+  public boolean awaitsIntent(ResourceType type) {
+    Intent intent = intent();
+    if (intent == null) {
+      return evidence.csds().configured();
+    }
+    Intent.Withheld withheld = intent.withheld();
+    return withheld != null && withheld.awaited().contains(type);
   }
 
   public @Nullable Intended intended(ResourceKey key) {

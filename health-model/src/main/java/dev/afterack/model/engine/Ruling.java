@@ -158,8 +158,7 @@ final class Ruling {
 
   /** While CSDS is silent, what it showed stands until the live contents change. */
   private boolean outlivesCsds(Finding finding) {
-    return scene.evidence().csds().configured()
-        && scene.intent() == null
+    return scene.awaitsIntent(finding.resource().type())
         && liveDigest(finding.resource()).equals(notesBefore.get(FROM_INTENT + finding.problem()));
   }
 

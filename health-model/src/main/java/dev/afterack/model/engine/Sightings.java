@@ -1,6 +1,9 @@
 package dev.afterack.model.engine;
 
 import dev.afterack.model.FindingCode;
+import dev.afterack.model.Problem;
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceType;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.evidence.Intent;
 import java.time.Instant;
@@ -53,6 +56,15 @@ final class Sightings {
     Map<String, Instant> all = new HashMap<>(evidenceLacks ? before : Map.of());
     if (evidenceLacks && scene.evidence().admin().failure() == null) {
       all.keySet().removeIf(what -> what.startsWith(FindingCode.PROXY_UNREACHABLE.word()));
+    }
+    // Or pushes that come faster than the grace period would hide a stale resource for ever.
+    for (ResourceType type : ResourceType.values()) {
+      if (scene.intent() != null && scene.awaitsIntent(type)) {
+        String stale = new Problem(FindingCode.CONFIG_STALE, new ResourceKey(type, "")).toString();
+        before.entrySet().stream()
+            .filter(was -> was.getKey().startsWith(stale))
+            .forEach(was -> all.put(was.getKey(), was.getValue()));
+      }
     }
     all.putAll(seen);
     return Map.copyOf(all);

@@ -58,6 +58,10 @@ final class Visibility {
             ? "What is intended is unknown: stale contents and a lost stream go unnoticed."
             : "What is intended is unknown: stale contents go unnoticed, and a NACK's text and culprit often do.";
     Intent intent = scene.intent();
+    Intent.Withheld withheld = intent == null ? null : intent.withheld();
+    if (withheld != null) {
+      return withheld.spot();
+    }
     if (intent != null) {
       return intent.resources().values().stream().anyMatch(intended -> intended.content() != null)
           ? null

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.afterack.samples.RealParts;
+import dev.afterack.samples.istio.IstiodStandIn;
 import dev.afterack.samples.scenario.Story;
 import dev.afterack.samples.testbed.Address;
 import dev.afterack.samples.testbed.Await;
@@ -11,6 +12,7 @@ import dev.afterack.samples.testbed.Client;
 import dev.afterack.samples.testbed.Envoy;
 import dev.afterack.samples.testbed.Protocol;
 import dev.afterack.samples.testbed.Relay;
+import dev.afterack.samples.testbed.Resource;
 import dev.afterack.samples.testbed.Resources;
 import dev.afterack.samples.testbed.TestBed;
 import dev.afterack.server.cli.AfterackCommand;
@@ -32,6 +34,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Pods that are labelled as each product labels them, with its admin port, and no config file. */
 class PresetsTest {
+  private static final String ISTIO_LABELS = "service.istio.io/canonical-name: web";
 
   private record Checked(int code, String output) {
     List<String> of(String field) throws IOException {
@@ -109,6 +112,35 @@ class PresetsTest {
 
     assertThat(checked.code()).as(checked.output()).isZero();
     assertThat(checked.of("id")).containsExactly(envoy.nodeId());
+  }
+
+  @Test
+  void istioComparesWithWhatIstiodIntends() throws IOException {
+    Envoy sidecar =
+        envoy("sidecar~10.0.0.1~web-0.%s~%1$s.svc.cluster.local".formatted(shop.name()));
+    Envoy elsewhere = envoy("sidecar~10.0.0.2~web-0.bank~bank.svc.cluster.local").start();
+    sidecar.bootstrap().meshStats();
+    exposeAdmin(sidecar.start(), 15000);
+    pod(shop, "web-0", ISTIO_LABELS, "istio-proxy", true);
+    pod(shop, "ztunnel", "app: ztunnel", "istio-proxy", false);
+    Checked without = check("--kube", "istio");
+    assertThat(without.code()).isEqualTo(3);
+    assertThat(without.output()).contains("istio-system", "--istiod none");
+    assertThat(check("--kube", "istio", "--istiod", "none").code()).isZero();
+
+    IstiodStandIn istiod = new IstiodStandIn(bed, new Address(host, 15014), elsewhere, sidecar);
+    pod(named("istio-system"), "istiod-0", "app: istiod, istio: pilot", "discovery", false);
+    Resource refused =
+        Resources.staticCluster("api", bed.freeAddress()).with("lb_policy: CLUSTER_PROVIDED");
+    sidecar.xds().push(refused).nacked();
+    Checked checked = check("--kube", "istio", "-n", shop.name());
+
+    assertThat(checked.code()).as(checked.output()).isEqualTo(1);
+    assertThat(checked.of("id")).containsExactly(sidecar.nodeId());
+    assertThat(checked.output())
+        .contains("did not provide one")
+        .doesNotContain("queued contents", "config-stale");
+    assertThat(istiod.dumps()).as("none for a proxy outside the fleet").isOne();
   }
 
   private Envoy envoy(String nodeId) {

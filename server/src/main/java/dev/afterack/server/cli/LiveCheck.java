@@ -2,6 +2,7 @@ package dev.afterack.server.cli;
 
 import dev.afterack.model.Durations;
 import dev.afterack.model.Policy;
+import dev.afterack.model.evidence.Intent;
 import dev.afterack.server.Runtimes;
 import dev.afterack.server.config.Settings;
 import dev.afterack.server.config.Sources;
@@ -20,6 +21,7 @@ final class LiveCheck {
   /** An early poll can be refused, so this leaves room for a regular one. */
   private static final Duration PATIENCE = Settings.DEFAULT_POLICY.interval().plusSeconds(5);
 
+  private static final Duration CONTENTS_PATIENCE = Duration.ofSeconds(10);
   private static final long PAUSE_MILLIS = 25;
   private static final long WATCH_MILLIS = 1_000;
 
@@ -31,6 +33,7 @@ final class LiveCheck {
     FleetView view = new FleetView();
     try (Fleet fleet = Fleet.start(vertx, sources, policy, journal, view)) {
       whileShrinking(() -> unreadCount(view));
+      awaitQueuedContents(view);
       SecondLooks rounds = sources.probe() ? SecondLooks.forProbes() : SecondLooks.forCounters();
       if (!rounds.wantedAmong(view.all()).isEmpty()) {
         Thread.sleep(WATCH_MILLIS);
@@ -55,6 +58,17 @@ final class LiveCheck {
         least = count;
         progressAt = System.nanoTime();
       }
+    }
+  }
+
+  /** istiod gives contents within a budget, so a large fleet gets only those of its suspects. */
+  private static void awaitQueuedContents(FleetView view) throws InterruptedException {
+    long start = System.nanoTime();
+    while (System.nanoTime() - start < CONTENTS_PATIENCE.toNanos()
+        && view.proxies().stream()
+            .flatMap(proxy -> proxy.assessment().visibility().stream())
+            .anyMatch(spot -> spot.evidence().equals(Intent.Withheld.QUEUED))) {
+      Thread.sleep(PAUSE_MILLIS);
     }
   }
 

@@ -49,6 +49,8 @@ final class SourceOptions {
 
   @Mixin final KubeOptions kube = new KubeOptions();
 
+  @Mixin IstiodOptions istiod = new IstiodOptions();
+
   Sources sources() {
     return new Sources(
         admin.stream()
@@ -57,7 +59,8 @@ final class SourceOptions {
         readIfGiven("--targets", targets, Values::path),
         csds.stream().map(text -> read("--csds", text, Values::csdsAddress)).toList(),
         probe,
-        kube.kubernetes());
+        kube.kubernetes(),
+        istiod.istiod());
   }
 
   @Nullable Path configFile() {

@@ -39,6 +39,7 @@ final class ConfigFile {
             "targets",
             "csds",
             "kubernetes",
+            "istiod",
             "probe",
             "listen",
             "data",
@@ -65,7 +66,8 @@ final class ConfigFile {
                 .map(item -> item.required("HOST:PORT", Values::csdsAddress))
                 .toList(),
             root.get("probe").optional("true or false", Values::flag).orElse(false),
- KubernetesKeys.read(root.get("kubernetes")))
+            KubernetesKeys.read(root.get("kubernetes")),
+            Istiod.read(root.get("istiod")))
         .with(AdminAccessSection.read(root.get("admin"), root.get("adminAccess")));
   }
 

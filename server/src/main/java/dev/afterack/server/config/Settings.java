@@ -81,6 +81,7 @@ public record Settings(
     fixed.put("targets", settings -> settings.sources.targetsFile());
     fixed.put("probe", settings -> settings.sources.probe());
     fixed.put("kubernetes", settings -> settings.sources.kubernetes());
+    fixed.put("istiod", settings -> settings.sources.istiod());
     fixed.put("data", settings -> settings.store.dataDir());
     fixed.put(
         "store",

@@ -17,14 +17,16 @@ public record Sources(
     List<String> csds,
     boolean probe,
     Kubernetes kubernetes,
+    Istiod istiod,
     AdminAccess adminAccess) {
   public Sources(
       List<Target> admin,
       @Nullable Path targetsFile,
       List<String> csds,
       boolean probe,
-      Kubernetes kubernetes) {
-    this(admin, targetsFile, csds, probe, kubernetes, AdminAccess.NONE);
+      Kubernetes kubernetes,
+      Istiod istiod) {
+    this(admin, targetsFile, csds, probe, kubernetes, istiod, AdminAccess.NONE);
   }
 
   public Sources(List<Target> admin, @Nullable Path targetsFile, List<String> csds) {
@@ -32,11 +34,15 @@ public record Sources(
   }
 
   public Sources(List<Target> admin, @Nullable Path targetsFile, List<String> csds, boolean probe) {
-    this(admin, targetsFile, csds, probe, Kubernetes.NONE);
+    this(admin, targetsFile, csds, probe, Kubernetes.NONE, Istiod.UNSET);
   }
 
   public boolean isEmpty() {
-    return admin.isEmpty() && targetsFile == null && csds.isEmpty() && !kubernetes.isGiven();
+    return admin.isEmpty()
+        && targetsFile == null
+        && csds.isEmpty()
+        && !kubernetes.isGiven()
+        && istiod.named().isEmpty();
   }
 
   /** Each kind of source that is named here replaces the same kind in the others. */
@@ -47,10 +53,11 @@ public record Sources(
         csds.isEmpty() ? others.csds : csds,
         probe || others.probe,
         kubernetes.over(others.kubernetes),
+        istiod.over(others.istiod),
         others.adminAccess);
   }
 
   Sources with(AdminAccess access) {
-    return new Sources(admin, targetsFile, csds, probe, kubernetes, access);
+    return new Sources(admin, targetsFile, csds, probe, kubernetes, istiod, access);
   }
 }

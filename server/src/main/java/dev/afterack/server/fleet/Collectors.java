@@ -6,6 +6,9 @@ import dev.afterack.collector.content.Contents;
 import dev.afterack.collector.csds.CsdsCollector;
 import dev.afterack.collector.csds.CsdsSnapshot;
 import dev.afterack.collector.csds.CsdsWatch;
+import dev.afterack.collector.istiod.IstiodAccess;
+import dev.afterack.collector.istiod.IstiodCollector;
+import dev.afterack.collector.istiod.IstiodWatch;
 import dev.afterack.collector.probe.Prober;
 import dev.afterack.collector.targets.AdminAccess;
 import dev.afterack.collector.targets.AdminAddress;
@@ -14,6 +17,7 @@ import dev.afterack.model.Policy;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Feed;
 import dev.afterack.server.kube.PodSource;
+import io.envoyproxy.controlplane.cache.Watch;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -26,10 +30,13 @@ final class Collectors implements Pollers, AutoCloseable {
   private final AdminCollector admin;
   private final @Nullable Prober prober;
   private final @Nullable PodSource pods;
+  private final Vertx vertx;
   private @Nullable CsdsCollector csds;
+  private @Nullable IstiodCollector istiod;
 
   Collectors(Vertx vertx, Policy policy, boolean probe, @Nullable PodSource pods) {
     this.pods = pods;
+    this.vertx = vertx;
     this.interval = policy.interval();
     this.prober = probe ? new Prober(read -> HealthModel.probes(read, policy)) : null;
     String stats = probe ? HealthModel.statFilterWithProbes() : HealthModel.statFilter();
@@ -58,8 +65,21 @@ final class Collectors implements Pollers, AutoCloseable {
     return new Watch(watch::pollSoon, watch::close);
   }
 
+  synchronized Istiods.Starter istiod(IstiodAccess access) {
+    IstiodCollector collector =
+        istiod != null ? istiod : new IstiodCollector(vertx, contents, interval);
+    istiod = collector;
+    return (address, interests, onFeed) -> {
+      IstiodWatch watch = collector.watch(address, access, interests, onFeed);
+      return new Watch(watch::pollSoon, watch::close);
+    };
+  }
+
   @Override
   public synchronized void close() {
+    if (istiod != null) {
+      istiod.close();
+    }
     admin.close();
     if (prober != null) {
       prober.close();

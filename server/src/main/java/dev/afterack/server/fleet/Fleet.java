@@ -4,7 +4,9 @@ import dev.afterack.collector.targets.Target;
 import dev.afterack.model.HealthModel;
 import dev.afterack.model.Policy;
 import dev.afterack.model.SeverityOverride;
+import dev.afterack.server.config.Istiod;
 import dev.afterack.server.config.Sources;
+import dev.afterack.server.kube.IstiodPods;
 import dev.afterack.server.kube.PodSource;
 import dev.afterack.server.kube.ReadinessGates;
 import io.vertx.core.Vertx;
@@ -80,6 +82,7 @@ public final class Fleet implements AutoCloseable {
                 fleet.collectors.use(sources.adminAccess());
                 fleet.named = sources.admin();
                 fleet.listed = listed;
+                fleet.watchIstiod(sources, policy.interval());
                 tracker.start(fleet.targets(), sources.csds());
               },
               fleet.thread)
@@ -176,6 +179,26 @@ public final class Fleet implements AutoCloseable {
     tracker.expectEnd(ended);
     discovered = now;
     tracker.setTargets(targets());
+  }
+
+  private void watchIstiod(Sources sources, Duration interval) {
+    Istiod settings = sources.istiod();
+    Istiods istiods = tracker.istiods;
+    if (!settings.named().isEmpty()) {
+      if (pods == null) {
+        istiods.admitStrangers();
+      }
+      istiods.setReplicas(settings.named(), collectors.istiod(settings.access()));
+    } else if (settings.addresses() == null
+        && pods != null
+        && sources.kubernetes().chosenPreset().istiod()) {
+      Istiods.Starter starter = collectors.istiod(settings.access());
+      IstiodPods.watch(
+          pods,
+          settings.chosenNamespace(),
+          interval,
+          found -> submit(() -> istiods.setFound(found.replicas(), found.status(), starter)));
+    }
   }
 
   private void submit(Runnable task) {

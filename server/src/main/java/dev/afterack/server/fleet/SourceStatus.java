@@ -21,6 +21,7 @@ public record SourceStatus(
     TARGETS_FILE,
     KUBERNETES,
     CSDS,
+    ISTIOD,
     ADMIN
   }
 

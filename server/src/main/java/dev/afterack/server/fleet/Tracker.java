@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 
 /**
  * Turns feeds into assessments. Everything here runs on one thread, and a proxy waits in its queue
@@ -46,6 +47,7 @@ final class Tracker {
   private final Roster roster;
   private final Publisher publisher;
   private final List<Source<CsdsSnapshot>> controlPlanes = new ArrayList<>();
+  final Istiods istiods;
   private final Departures departures = new Departures();
   private Policy policy;
   private boolean unsettled;
@@ -67,12 +69,13 @@ final class Tracker {
     this.clock = clock;
     this.roster = new Roster(policy, journal);
     this.publisher = new Publisher(view, journal, thread);
+    this.istiods = new Istiods(policy.interval(), journal, view, thread, this::onIntent);
   }
 
   /** On return every proxy is in the view, judged from what was stored about it. */
   void start(List<Target> targets, List<String> csdsAddresses) {
     csdsAddresses.stream().distinct().forEach(this::watchControlPlane);
-    if (!controlPlanes.isEmpty()) {
+    if (!controlPlanes.isEmpty() || istiods.isInUse()) {
       roster.restoreNodes();
     }
     setTargets(targets);
@@ -143,7 +146,7 @@ final class Tracker {
   void tick() {
     Instant now = clock.instant();
     departures.expire(now);
-    if (!controlPlanes.isEmpty()) {
+    if (!controlPlanes.isEmpty() || istiods.isInUse()) {
       settle();
     }
     for (Member member : roster.members()) {
@@ -162,13 +165,14 @@ final class Tracker {
     for (Member member : roster.members()) {
       if (member.admin != null && proxyIds.contains(member.id)) {
         member.admin.request(now);
+        istiods.await(member);
       }
     }
-    controlPlanes.forEach(source -> source.request(now));
+    intentSources().forEach(source -> source.request(now));
   }
 
   void stop() {
-    controlPlanes.forEach(Source::close);
+    intentSources().forEach(Source::close);
     for (Member member : roster.members()) {
       member.gone = true;
       if (member.admin != null) {
@@ -222,8 +226,7 @@ final class Tracker {
       return;
     }
     source.accept(feed, null, journal);
-    roster.members().forEach(this::enqueue);
-    settle();
+    onIntent();
     thread.execute(
         () -> {
           if (controlPlanes.contains(source)) {
@@ -232,9 +235,22 @@ final class Tracker {
         });
   }
 
+  private void onIntent() {
+    roster.members().forEach(this::enqueue);
+    settle();
+  }
+
+  private Stream<Source<CsdsSnapshot>> intentSources() {
+    return Stream.concat(controlPlanes.stream(), istiods.sources().stream());
+  }
+
   private void settle() {
     unsettled = false;
     Instant now = clock.instant();
+    for (Member standIn : istiods.match(roster)) {
+      roster.remove(standIn);
+      publisher.withdraw(standIn, "It is now a target, under its node id.", now);
+    }
     Roster.Changes changes = roster.settle(join(), now);
     changes.claimed().forEach(publisher::handOver);
     for (Member member : changes.left()) {
@@ -247,11 +263,16 @@ final class Tracker {
         assess(member);
       }
     }
-    view.setJoining(roster.holdsBack() || controlPlanes.stream().anyMatch(Source::isAwaited));
+    view.setJoining(
+        roster.holdsBack()
+            || controlPlanes.stream().anyMatch(Source::isAwaited)
+            || istiods.isAwaited());
   }
 
   private CsdsJoin join() {
-    return new CsdsJoin(controlPlanes.stream().map(Source::feed).toList(), policy.interval());
+    return new CsdsJoin(
+        Stream.concat(controlPlanes.stream().map(Source::feed), istiods.feeds().stream()).toList(),
+        policy.interval());
   }
 
   private void enqueue(Member member) {
@@ -289,11 +310,12 @@ final class Tracker {
     Outcome outcome = assessOrGiveUp(member, evidence, now);
     member.memory = outcome.memory();
     publisher.publish(member, outcome);
+    istiods.assessed(member, outcome.assessment().verdict());
     if (outcome.assessment().wantsAnotherLook()) {
       if (member.admin != null) {
         member.admin.confirm(now);
       }
-      controlPlanes.forEach(source -> source.confirm(now));
+      intentSources().forEach(source -> source.confirm(now));
     }
   }
 

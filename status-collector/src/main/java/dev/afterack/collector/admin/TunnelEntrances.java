@@ -17,10 +17,10 @@ import java.util.function.Function;
  * Joins the HTTP client to tunnels. Vert.x speaks HTTP only over sockets, so each connection gets a
  * Unix socket in a directory that only this user can enter. Both are gone once it is connected.
  */
-final class TunnelEntrances {
+public final class TunnelEntrances {
   private final Vertx vertx;
 
-  TunnelEntrances(Vertx vertx) {
+  public TunnelEntrances(Vertx vertx) {
     this.vertx = vertx;
   }
 
@@ -30,7 +30,7 @@ final class TunnelEntrances {
    * @param dial connects to the entrance
    * @param onFailure hears why the tunnel broke, before the connection closes
    */
-  <T> Future<T> connect(
+  public <T> Future<T> connect(
       Tunnel tunnel, Function<SocketAddress, Future<T>> dial, Consumer<Throwable> onFailure) {
     return vertx
         .executeBlocking(TunnelEntrances::privateDirectory, false)

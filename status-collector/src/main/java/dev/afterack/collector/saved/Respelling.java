@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Spells a resource as Envoy's own dump does. Envoy's descriptors tell a message's fields, which
  * become snake_case, from the keys of maps and the contents of a Struct, which stay.
  */
-final class Respelling {
+public final class Respelling {
   private static final Pattern CAMEL = Pattern.compile("[a-z][a-z0-9]*[A-Z][A-Za-z0-9]*");
 
   /** In a type that we do not have, these most likely hold the user's own keys. */
@@ -40,7 +40,7 @@ final class Respelling {
   }
 
   /** Takes a message of the named type, or a list of them. */
-  static Value of(Value resource, String message) {
+  public static Value of(Value resource, String message) {
     // Loading descriptors takes a second, and what a recent Envoy dumped seldom needs them.
     return mayNeedIt(resource) ? value(resource, descriptor(message), false) : resource;
   }

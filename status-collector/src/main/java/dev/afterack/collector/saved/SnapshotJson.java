@@ -14,13 +14,17 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import dev.afterack.collector.content.JsonTrees;
 import dev.afterack.collector.content.Redaction;
 import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceType;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Struct;
 import dev.afterack.model.content.Value;
+import dev.afterack.model.evidence.Intended;
+import dev.afterack.model.evidence.Intent;
 import dev.afterack.model.evidence.Stats;
 import java.io.IOException;
 import java.io.Writer;
@@ -241,6 +245,7 @@ final class SnapshotJson {
               StatsForm form = context.readValue(json, StatsForm.class);
               return Stats.of(form.numbers(), form.texts());
             }));
+    forms.addDeserializer(Intent.class, reading(SnapshotJson::intent));
     forms.addKeyDeserializer(
         ResourceKey.class,
         new KeyDeserializer() {
@@ -254,6 +259,30 @@ final class SnapshotJson {
         .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
         .annotationIntrospector(new RequiredFields())
         .build();
+  }
+
+  private record IntentForm(
+      Instant readAt,
+      String nodeId,
+      String nodeCluster,
+      boolean connected,
+      Map<ResourceKey, Intended> resources,
+      Map<ResourceType, Intended> types,
+      Intent.@Nullable Withheld withheld) {}
+
+  /** Snapshots from before istiod was a source have no {@code withheld}. */
+  private static Intent intent(JsonParser json, DeserializationContext context) throws IOException {
+    ObjectNode fields = context.readValue(json, ObjectNode.class);
+    fields.putIfAbsent("withheld", fields.nullNode());
+    IntentForm form = context.readTreeAsValue(fields, IntentForm.class);
+    return new Intent(
+        form.readAt(),
+        form.nodeId(),
+        form.nodeCluster(),
+        form.connected(),
+        form.resources(),
+        form.types(),
+        form.withheld());
   }
 
   private static <T> JsonSerializer<T> writing(Writing<T> writing) {

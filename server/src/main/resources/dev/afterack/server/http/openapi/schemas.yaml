@@ -10,7 +10,7 @@ components:
       type: string
       enum: [listener, route, cluster, endpoints, secret, extension, scoped-route, virtual-host, runtime, proxy]
     TransitionKind: {description: What changed. `gap` marks transitions that the store dropped., type: string, enum: [verdict, sync, finding, resource, restart, gap]}
-    SourceKind: {description: What is read., type: string, enum: [admin, csds, kubernetes, targets-file]}
+    SourceKind: {description: What is read., type: string, enum: [admin, csds, istiod, kubernetes, targets-file]}
     # Its `enum` is filled in from the model.
     FindingCode: {description: The kind of a finding., type: string}
 
