@@ -78,7 +78,7 @@ final class GrpcNoEndpoints implements Rule {
                 + fault
                 + ", so "
                 + GrpcCache.rpcs(GrpcCache.of(scene).copies(cluster))
-                + " that are routed there fail.")
+                + " that are routed there fail, or go to endpoints that are no longer listed.")
         .excerpt(
             GrpcCache.SOURCE,
             hosts.stream()

@@ -9,9 +9,11 @@ import dev.afterack.samples.scenario.Sources;
 import dev.afterack.samples.scenario.Story;
 import dev.afterack.samples.testbed.Await;
 import dev.afterack.samples.testbed.Envoy;
+import dev.afterack.samples.testbed.GrpcApp;
 import dev.afterack.samples.testbed.TestBed;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each scenario an Envoy of its own, under one Afterack, and plays them in turn. */
@@ -25,6 +27,7 @@ final class Show {
   private final String listen;
   private final Duration pause;
   private @Nullable EmbeddedAfterack afterack;
+  private String firstTarget = "";
 
   Show(TestBed bed, String listen, Terminal terminal, Duration pause, boolean leavesFault) {
     this.bed = bed;
@@ -35,7 +38,14 @@ final class Show {
   }
 
   void play(List<Scenario> scenarios) {
-    terminal.paragraph("Starting a control plane, three Envoys, their backends and Afterack...");
+    terminal.paragraph(
+        "Starting a control plane, Envoys, a gRPC application, their backends and Afterack...");
+    GrpcApp bystander = bed.grpcApp("billing");
+    bystander.serve("ledger", bystander.server("ledger"));
+    GrpcApp.Rpc unused =
+        Await.value(
+            () -> "the gRPC application's first call",
+            () -> Optional.of(bystander.call("ledger")).filter(rpc -> rpc.isFrom("ledger")));
     for (int index = 0; index < ENVOYS; index++) {
       Envoy envoy = bed.envoy(envoyName(index));
       if (index >= scenarios.size()) {
@@ -51,7 +61,7 @@ final class Show {
               : "All three are healed, and the dashboard has their history.");
     } catch (Narrator.LeftInPlace e) {
       terminal.paragraph("The fault is left in place. To see it from another terminal:");
-      terminal.command("./afterack check --admin " + bed.envoy(envoyName(0)).admin().target());
+      terminal.command("./afterack check --admin " + firstTarget);
     }
     terminal.field("Dashboard", afterack().uri().resolve("/").toString());
   }
@@ -80,6 +90,8 @@ final class Show {
   }
 
   private void open(Story first) {
+    firstTarget =
+        first.envoys().isEmpty() ? first.grpcApp().target() : first.envoy().admin().target();
     afterack =
         bed.own(
             new EmbeddedAfterack(
@@ -90,6 +102,8 @@ final class Show {
     for (Envoy envoy : bed.envoys()) {
       terminal.field(envoy.name(), "admin API at " + envoy.admin().target());
     }
+    bed.grpcApps()
+        .forEach(app -> terminal.field(app.nodeId(), "proxyless gRPC at " + app.target()));
   }
 
   /** Afterack's API, once it has been told of any new Envoy. */

@@ -27,6 +27,10 @@ final class WorldSubscription extends Subscription {
   }
 
   void update(DiscoveryRequest latest) {
+    if (type().isWildcard() && !names.containsAll(latest.getResourceNamesList())) {
+      version =
+          ""; // gRPC asks for listeners and clusters by name, and forgets those that it drops.
+    }
     request = latest;
     names.clear();
     names.addAll(latest.getResourceNamesList());

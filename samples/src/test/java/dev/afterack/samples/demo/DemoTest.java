@@ -65,13 +65,13 @@ class DemoTest {
       var api = new AfterackApi(URI.create(dashboard.group()));
 
       Await.until(
-          "one failing proxy of three",
+          "one failing proxy of four",
           () ->
               api.proxies().stream()
                   .map(ProxyView::verdict)
                   .sorted()
                   .toList()
-                  .equals(List.of("failing", "ok", "ok")));
+                  .equals(List.of("failing", "ok", "ok", "ok")));
       List<ProcessHandle> envoys = envoysOf(demo);
       handle(demo).destroyForcibly();
 

@@ -1,5 +1,6 @@
 package dev.afterack.server.cli;
 
+import dev.afterack.collector.csds.CsdsSource;
 import dev.afterack.collector.targets.AdminAddress;
 import dev.afterack.collector.targets.Target;
 import dev.afterack.server.config.BadInputException;
@@ -20,7 +21,8 @@ final class SourceOptions {
       names = "--admin",
       paramLabel = "URL",
       arity = "1..*",
-      description = "An Envoy admin API: HOST:PORT, an http(s) URL or unix:PATH. Repeatable.")
+      description =
+          "An Envoy admin API: HOST:PORT, an http(s) URL or unix:PATH; or a proxyless gRPC application: grpc:HOST:PORT. Repeatable.")
   List<String> admin = new ArrayList<>();
 
   @Option(
@@ -33,7 +35,8 @@ final class SourceOptions {
       names = "--csds",
       paramLabel = "HOST:PORT",
       arity = "1..*",
-      description = "A control plane's CSDS service, in plaintext. Repeatable.")
+      description =
+          "A control plane's CSDS service, in plaintext; the config file has more. Repeatable.")
   List<String> csds = new ArrayList<>();
 
   @Option(
@@ -57,7 +60,7 @@ final class SourceOptions {
             .map(text -> new Target(read("--admin", text, AdminAddress::parse), Map.of()))
             .toList(),
         readIfGiven("--targets", targets, Values::path),
-        csds.stream().map(text -> read("--csds", text, Values::csdsAddress)).toList(),
+        csds.stream().map(text -> read("--csds", text, CsdsSource::at)).toList(),
         probe,
         kube.kubernetes(),
         istiod.istiod());

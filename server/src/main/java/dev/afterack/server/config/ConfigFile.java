@@ -62,9 +62,7 @@ final class ConfigFile {
             root.get("targets")
                 .path("the path of a targets file; addresses go under admin")
                 .orElse(null),
-            root.get("csds").items().stream()
-                .map(item -> item.required("HOST:PORT", Values::csdsAddress))
-                .toList(),
+            CsdsSection.read(root.get("csds")),
             root.get("probe").optional("true or false", Values::flag).orElse(false),
             KubernetesKeys.read(root.get("kubernetes")),
             Istiod.read(root.get("istiod")))

@@ -1,6 +1,7 @@
 package dev.afterack.server.config;
 
 import dev.afterack.collector.targets.AdminAccess;
+import dev.afterack.collector.csds.CsdsSource;
 import dev.afterack.collector.targets.Target;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record Sources(
     List<Target> admin,
     @Nullable Path targetsFile,
-    List<String> csds,
+    List<CsdsSource> csds,
     boolean probe,
     Kubernetes kubernetes,
     Istiod istiod,
@@ -22,18 +23,18 @@ public record Sources(
   public Sources(
       List<Target> admin,
       @Nullable Path targetsFile,
-      List<String> csds,
+      List<CsdsSource> csds,
       boolean probe,
       Kubernetes kubernetes,
       Istiod istiod) {
     this(admin, targetsFile, csds, probe, kubernetes, istiod, AdminAccess.NONE);
   }
 
-  public Sources(List<Target> admin, @Nullable Path targetsFile, List<String> csds) {
+  public Sources(List<Target> admin, @Nullable Path targetsFile, List<CsdsSource> csds) {
     this(admin, targetsFile, csds, false);
   }
 
-  public Sources(List<Target> admin, @Nullable Path targetsFile, List<String> csds, boolean probe) {
+  public Sources(List<Target> admin, @Nullable Path targetsFile, List<CsdsSource> csds, boolean probe) {
     this(admin, targetsFile, csds, probe, Kubernetes.NONE, Istiod.UNSET);
   }
 

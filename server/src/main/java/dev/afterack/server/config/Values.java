@@ -1,6 +1,5 @@
 package dev.afterack.server.config;
 
-import dev.afterack.collector.csds.CsdsCollector;
 import dev.afterack.model.Durations;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -32,12 +31,6 @@ public final class Values {
       case "false" -> false;
       default -> throw new IllegalArgumentException(text + " (expected: true or false)");
     };
-  }
-
-  public static String csdsAddress(String text) {
-    String address = text.strip();
-    CsdsCollector.checkAddress(address);
-    return address;
   }
 
   public static Path path(String text) {

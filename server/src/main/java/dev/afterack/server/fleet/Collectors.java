@@ -3,12 +3,16 @@ package dev.afterack.server.fleet;
 import dev.afterack.collector.admin.AdminCollector;
 import dev.afterack.collector.admin.AdminWatch;
 import dev.afterack.collector.content.Contents;
+import dev.afterack.collector.credentials.Credentials;
 import dev.afterack.collector.csds.CsdsCollector;
 import dev.afterack.collector.csds.CsdsSnapshot;
+import dev.afterack.collector.csds.CsdsSource;
 import dev.afterack.collector.csds.CsdsWatch;
 import dev.afterack.collector.istiod.IstiodAccess;
 import dev.afterack.collector.istiod.IstiodCollector;
 import dev.afterack.collector.istiod.IstiodWatch;
+import dev.afterack.collector.grpc.GrpcCollector;
+import dev.afterack.collector.grpc.GrpcWatch;
 import dev.afterack.collector.probe.Prober;
 import dev.afterack.collector.targets.AdminAccess;
 import dev.afterack.collector.targets.AdminAddress;
@@ -17,7 +21,6 @@ import dev.afterack.model.Policy;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Feed;
 import dev.afterack.server.kube.PodSource;
-import io.envoyproxy.controlplane.cache.Watch;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -33,6 +36,7 @@ final class Collectors implements Pollers, AutoCloseable {
   private final Vertx vertx;
   private @Nullable CsdsCollector csds;
   private @Nullable IstiodCollector istiod;
+  private @Nullable GrpcCollector grpc;
 
   Collectors(Vertx vertx, Policy policy, boolean probe, @Nullable PodSource pods) {
     this.pods = pods;
@@ -49,6 +53,10 @@ final class Collectors implements Pollers, AutoCloseable {
 
   @Override
   public Watch admin(AdminAddress address, Consumer<Feed<AdminEvidence>> onFeed) {
+    if (address.grpc()) {
+      return grpc(
+          address, Credentials.NONE, pods == null ? onFeed : pods.screened(address, onFeed));
+    }
     Consumer<Feed<AdminEvidence>> listener =
         prober == null ? onFeed : prober.probing(address, onFeed);
     AdminWatch watch =
@@ -56,12 +64,21 @@ final class Collectors implements Pollers, AutoCloseable {
     return new Watch(watch::pollSoon, watch::close);
   }
 
+  private synchronized Watch grpc(
+      AdminAddress address, Credentials credentials, Consumer<Feed<AdminEvidence>> onFeed) {
+    if (grpc == null) {
+      grpc = new GrpcCollector(contents, interval);
+    }
+    GrpcWatch watch = grpc.watch(address, credentials, onFeed);
+    return new Watch(watch::pollSoon, watch::close);
+  }
+
   @Override
-  public synchronized Watch csds(String address, Consumer<Feed<CsdsSnapshot>> onFeed) {
+  public synchronized Watch csds(CsdsSource source, Consumer<Feed<CsdsSnapshot>> onFeed) {
     if (csds == null) {
       csds = new CsdsCollector(contents, interval);
     }
-    CsdsWatch watch = csds.watch(address, onFeed);
+    CsdsWatch watch = csds.watch(source, onFeed);
     return new Watch(watch::pollSoon, watch::close);
   }
 
@@ -83,6 +100,9 @@ final class Collectors implements Pollers, AutoCloseable {
     admin.close();
     if (prober != null) {
       prober.close();
+    }
+    if (grpc != null) {
+      grpc.close();
     }
     if (csds != null) {
       csds.close();

@@ -1,6 +1,7 @@
 package dev.afterack.server.fleet;
 
 import dev.afterack.collector.csds.CsdsSnapshot;
+import dev.afterack.collector.csds.CsdsSource;
 import dev.afterack.collector.targets.Target;
 import dev.afterack.model.Assessment;
 import dev.afterack.model.Memory;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +50,7 @@ final class Tracker {
   private final Publisher publisher;
   private final List<Source<CsdsSnapshot>> controlPlanes = new ArrayList<>();
   final Istiods istiods;
+  private final Map<String, CsdsSource> csdsByName = new HashMap<>();
   private final Departures departures = new Departures();
   private Policy policy;
   private boolean unsettled;
@@ -73,8 +76,8 @@ final class Tracker {
   }
 
   /** On return every proxy is in the view, judged from what was stored about it. */
-  void start(List<Target> targets, List<String> csdsAddresses) {
-    csdsAddresses.stream().distinct().forEach(this::watchControlPlane);
+  void start(List<Target> targets, List<CsdsSource> csds) {
+    csds.stream().distinct().forEach(this::watchControlPlane);
     if (!controlPlanes.isEmpty() || istiods.isInUse()) {
       roster.restoreNodes();
     }
@@ -118,19 +121,19 @@ final class Tracker {
   }
 
   /** Takes what a reloaded config says, and judges every proxy by it. */
-  void reconfigure(
-      List<Target> targets, List<String> csdsAddresses, List<SeverityOverride> overrides) {
+  void reconfigure(List<Target> targets, List<CsdsSource> csds, List<SeverityOverride> overrides) {
     policy = new Policy(policy.interval(), policy.grace(), overrides);
     for (Source<CsdsSnapshot> source : List.copyOf(controlPlanes)) {
-      if (!csdsAddresses.contains(source.address())) {
+      if (!csds.contains(csdsByName.get(source.address()))) {
+        csdsByName.remove(source.address());
         source.close();
         controlPlanes.remove(source);
         view.removeSource(source.status(null));
       }
     }
-    for (String address : csdsAddresses) {
-      if (controlPlanes.stream().noneMatch(source -> source.address().equals(address))) {
-        watchControlPlane(address);
+    for (CsdsSource source : csds) {
+      if (!csdsByName.containsKey(source.name())) {
+        watchControlPlane(source);
       }
     }
     setTargets(targets);
@@ -191,13 +194,14 @@ final class Tracker {
         pollers.admin(target.address(), feed -> thread.execute(() -> onAdmin(member, feed))));
   }
 
-  private void watchControlPlane(String address) {
+  private void watchControlPlane(CsdsSource csds) {
+    csdsByName.put(csds.name(), csds);
     PollBudget budget = new PollBudget(CONFIRMATIONS_PER_CONTROL_PLANE, policy.interval());
     Source<CsdsSnapshot> source =
-        new Source<>(SourceStatus.Kind.CSDS, address, CsdsSnapshot::readAt, budget);
+        new Source<>(SourceStatus.Kind.CSDS, csds.name(), CsdsSnapshot::readAt, budget);
     controlPlanes.add(source);
     view.putSource(source.status(null));
-    source.polledBy(pollers.csds(address, feed -> thread.execute(() -> onCsds(source, feed))));
+    source.polledBy(pollers.csds(csds, feed -> thread.execute(() -> onCsds(source, feed))));
   }
 
   private void onAdmin(Member member, Feed<AdminEvidence> feed) {

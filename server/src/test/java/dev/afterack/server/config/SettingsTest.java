@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.afterack.collector.csds.CsdsSource;
 import dev.afterack.collector.targets.AdminAddress;
 import dev.afterack.collector.targets.Target;
 import dev.afterack.model.Policy;
@@ -71,7 +72,7 @@ class SettingsTest {
             target("127.0.0.1:9901", Map.of()),
             target("127.0.0.1:9902", Map.of("canary", "no", "release", "1.10", "raw", "${X}")));
     assertThat(settings.sources().targetsFile()).isEqualTo(dir.resolve("targets.json"));
-    assertThat(settings.sources().csds()).containsExactly("127.0.0.1:18000");
+    assertThat(settings.sources().csds()).containsExactly(CsdsSource.at("127.0.0.1:18000"));
     assertThat(settings.store().dataDir()).isEqualTo(dir.resolve("state"));
     assertThat(settings.store().retention()).isEqualTo(Duration.ofDays(30));
     assertThat(settings.metricsDetail()).isEqualTo(Detail.FLEET);
@@ -129,7 +130,7 @@ class SettingsTest {
     assertThat(settings.policy())
         .isEqualTo(new Policy(Duration.ofSeconds(5), Duration.ofSeconds(9)));
     assertThat(settings.sources())
-        .isEqualTo(new Sources(flagged.admin(), null, List.of("127.0.0.1:2")));
+        .isEqualTo(new Sources(flagged.admin(), null, List.of(CsdsSource.at("127.0.0.1:2"))));
   }
 
   @Test

@@ -2,7 +2,9 @@ package dev.afterack.server.fleet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.afterack.collector.csds.CsdsSource;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -14,7 +16,8 @@ class ReconfigureTest {
   private final Rig rig = new Rig().start(List.of(ADMIN), OLD);
 
   private void reconfigure(String... csds) {
-    rig.tracker.reconfigure(Rig.targets(List.of(ADMIN)), List.of(csds), List.of());
+    rig.tracker.reconfigure(
+        Rig.targets(List.of(ADMIN)), Stream.of(csds).map(CsdsSource::at).toList(), List.of());
     rig.drain();
   }
 

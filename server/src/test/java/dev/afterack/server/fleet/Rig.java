@@ -1,6 +1,7 @@
 package dev.afterack.server.fleet;
 
 import dev.afterack.collector.csds.CsdsSnapshot;
+import dev.afterack.collector.csds.CsdsSource;
 import dev.afterack.collector.targets.AdminAddress;
 import dev.afterack.collector.targets.Target;
 import dev.afterack.model.HealthModel;
@@ -19,6 +20,7 @@ import dev.afterack.model.evidence.PollFailure;
 import dev.afterack.model.evidence.ServerState;
 import dev.afterack.model.evidence.Stats;
 import dev.afterack.server.history.StoredProxy;
+import io.envoyproxy.controlplane.cache.Watch;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -65,7 +67,8 @@ final class Rig implements Pollers, Journal {
             view,
             tasks::add,
             () -> now);
-    tracker.start(targets(adminAddresses), List.of(csdsAddresses));
+    tracker.start(
+        targets(adminAddresses), Arrays.stream(csdsAddresses).map(CsdsSource::at).toList());
     drain();
     return this;
   }
@@ -144,7 +147,8 @@ final class Rig implements Pollers, Journal {
   }
 
   @Override
-  public Watch csds(String address, Consumer<Feed<CsdsSnapshot>> onFeed) {
+  public Watch csds(CsdsSource source, Consumer<Feed<CsdsSnapshot>> onFeed) {
+    String address = source.name();
     controlPlanes.put(address, onFeed);
     return watch(address);
   }

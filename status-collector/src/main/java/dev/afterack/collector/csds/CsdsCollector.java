@@ -49,16 +49,6 @@ public final class CsdsCollector implements AutoCloseable {
     return watch;
   }
 
-  /** Throws {@link IllegalArgumentException} for anything but {@code HOST:PORT}. */
-  public static void checkAddress(String hostPort) {
-    CsdsSource unused = CsdsSource.at(hostPort);
-  }
-
-  /** For all nodes, in plaintext. */
-  public CsdsWatch watch(String hostPort, Consumer<Feed<CsdsSnapshot>> listener) {
-    return watch(CsdsSource.at(hostPort), listener);
-  }
-
   /** Closes every watch. */
   @Override
   public synchronized void close() {
