@@ -1,7 +1,7 @@
 package dev.afterack.server.config;
 
-import dev.afterack.collector.targets.AdminAccess;
 import dev.afterack.collector.csds.CsdsSource;
+import dev.afterack.collector.targets.AdminAccess;
 import dev.afterack.collector.targets.Target;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +34,8 @@ public record Sources(
     this(admin, targetsFile, csds, false);
   }
 
-  public Sources(List<Target> admin, @Nullable Path targetsFile, List<CsdsSource> csds, boolean probe) {
+  public Sources(
+      List<Target> admin, @Nullable Path targetsFile, List<CsdsSource> csds, boolean probe) {
     this(admin, targetsFile, csds, probe, Kubernetes.NONE, Istiod.UNSET);
   }
 
