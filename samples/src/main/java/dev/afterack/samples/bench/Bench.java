@@ -8,7 +8,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "afterack bench",
     description = "Measures Afterack on loopback, on Linux.",
-    subcommands = {FleetBench.class})
+    subcommands = {FleetBench.class, PollBench.class, SidecarBench.class, CheckBench.class})
 public final class Bench {
   @Option(
       names = {"-h", "--help"},

@@ -10,6 +10,7 @@ import dev.afterack.samples.testbed.TestBed;
 import dev.afterack.samples.testbed.TestBedException;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -44,15 +45,41 @@ record Served(ChildProcess process, URI uri) {
     return new Usage(process.pid());
   }
 
+  /** Of the admin API, since the start. */
+  long polls() {
+    return api()
+        .get("/metrics")
+        .body()
+        .lines()
+        .filter(
+            line ->
+                line.startsWith("afterack_polls_total")
+                    && line.contains("\"admin\"")
+                    && line.contains("\"ok\""))
+        .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+        .sum();
+  }
+
+  void awaitPolls(long count) {
+    while (polls() < count) {
+      requireAlive();
+      Await.pause(Duration.ofSeconds(1));
+    }
+  }
+
+  private void requireAlive() {
+    if (!process.isAlive()) {
+      throw new TestBedException("Afterack ended:\n" + process.logTail());
+    }
+  }
+
   private AfterackApi api() {
     return new AfterackApi(uri);
   }
 
   /** Missing if it does not answer in time. */
   JsonNode get(String path) {
-    if (!process.isAlive()) {
-      throw new TestBedException("Afterack ended:\n" + process.logTail());
-    }
+    requireAlive();
     try {
       return JSON.readTree(api().get(path).body());
     } catch (IOException e) {

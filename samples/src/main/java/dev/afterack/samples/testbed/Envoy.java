@@ -153,6 +153,10 @@ public final class Envoy implements AutoCloseable {
     return epochs.stream().anyMatch(ChildProcess::isAlive);
   }
 
+  public synchronized long pid() {
+    return epochs.get(epochs.size() - 1).pid();
+  }
+
   /** The last lines that the running process logged. */
   public String logTail() {
     return epochs.isEmpty() ? "(not running)" : epochs.get(epochs.size() - 1).logTail();
