@@ -24,6 +24,7 @@ import dev.afterack.model.graph.Graph;
 import dev.afterack.model.graph.Node;
 import dev.afterack.model.graph.Reference;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,7 +34,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Gives every resource its state: what the dumps prove, unless a rule has marked it worse. */
@@ -111,12 +111,34 @@ final class States {
               });
     }
     keys.remove(ResourceKey.PROXY);
-    SortedMap<ResourceKey, ResourceStatus> resources = new TreeMap<>();
-    keys.forEach(key -> resources.put(key, status(key)));
+    Assessment previous = memory.assessment();
+    SortedMap<ResourceKey, ResourceStatus> known =
+        previous == null ? Collections.emptySortedMap() : previous.resources();
+    Map<ResourceKey, ResourceStatus> changed = new HashMap<>();
+    List<ResourceKey> gone = new ArrayList<>();
+    known.forEach(
+        (key, before) -> {
+          if (keys.remove(key)) {
+            ResourceStatus status = status(key, before);
+            if (!status.equals(before)) {
+              changed.put(key, status);
+            }
+          } else {
+            gone.add(key);
+          }
+        });
+    keys.forEach(key -> changed.put(key, status(key, null)));
+    if (changed.isEmpty() && gone.isEmpty()) {
+      return known;
+    }
+    // Copying a sorted map compares nothing, and what has not changed stays the same object.
+    TreeMap<ResourceKey, ResourceStatus> resources = new TreeMap<>(known);
+    gone.forEach(resources::remove);
+    resources.putAll(changed);
     return Collections.unmodifiableSortedMap(resources);
   }
 
-  private ResourceStatus status(ResourceKey key) {
+  private ResourceStatus status(ResourceKey key, @Nullable ResourceStatus before) {
     Node node = graph.node(key);
     Dumped shown = node == null ? null : node.current();
     Intended intended = scene.intended(key);
@@ -127,28 +149,29 @@ final class States {
     boolean serving = !scene.isStarting() && graph.active(key) != null && graph.isInUse(key);
     Content live = shown == null ? null : shown.content();
     List<Edge> edges = live == null ? List.of() : graph.edges(key, live);
-    ResourceStatus status =
-        new ResourceStatus(
-            key,
-            mark.state(),
-            report.servingOverrides().getOrDefault(key, serving),
-            mark.reason(),
-            shown == null ? null : version(key, shown),
-            intended == null || intended.version().isEmpty() ? null : intended.version(),
-            live,
-            intended == null ? null : intended.content(),
-            since(key, mark.state(), shown),
-            targets(edges, edge -> true),
-            targets(edges, this::isNeeded),
-            provenances.of(key, shown, before(key)));
-    ResourceStatus before = before(key);
-    return before != null && before.equals(status) ? before : status;
+    List<ResourceKey> references = live == null ? List.of() : graph.targets(key, live);
+    return new ResourceStatus(
+        key,
+        mark.state(),
+        report.servingOverrides().getOrDefault(key, serving),
+        mark.reason(),
+        shown == null ? null : version(key, shown),
+        intended == null || intended.version().isEmpty() ? null : intended.version(),
+        live,
+        intended == null ? null : intended.content(),
+        since(key, mark.state(), shown, before),
+        references,
+        needs(edges, references),
+        provenances.of(key, shown, before));
   }
 
-  private static List<ResourceKey> targets(List<Edge> edges, Predicate<Edge> test) {
-    return edges.isEmpty()
-        ? List.of()
-        : edges.stream().filter(test).map(Edge::to).distinct().toList();
+  private List<ResourceKey> needs(List<Edge> edges, List<ResourceKey> references) {
+    for (Edge edge : edges) {
+      if (!isNeeded(edge)) {
+        return edges.stream().filter(this::isNeeded).map(Edge::to).distinct().toList();
+      }
+    }
+    return references;
   }
 
   /** Loggers, mirrors and sources of config are off the path of a request. */
@@ -241,26 +264,21 @@ final class States {
   private @Nullable String version(ResourceKey key, Dumped shown) {
     String version = shown.version();
     if (key.type() == ResourceType.ENDPOINTS && version.isEmpty()) {
-      version =
-          Subscriptions.prefixes(scene, key).stream()
-              .map(prefix -> scene.counters().text(prefix + "version_text"))
-              .findFirst()
-              .orElse("");
+      List<String> prefixes = Subscriptions.prefixes(scene, key);
+      version = prefixes.isEmpty() ? "" : scene.counters().text(prefixes.get(0) + "version_text");
     }
     return version.isEmpty() ? null : version;
   }
 
-  private @Nullable ResourceStatus before(ResourceKey key) {
-    Assessment before = memory.assessment();
-    return before == null ? null : before.resources().get(key);
-  }
-
-  private Instant since(ResourceKey key, ResourceState state, @Nullable Dumped shown) {
+  private Instant since(
+      ResourceKey key,
+      ResourceState state,
+      @Nullable Dumped shown,
+      @Nullable ResourceStatus before) {
     Keepsake.Recorded recorded = memory.keepsake().states().get(key);
     if (recorded != null && recorded.state() == state) {
       return recorded.since();
     }
-    ResourceStatus before = before(key);
     if (before != null && before.state() == state) {
       boolean sameContents = Objects.equals(before.live(), shown == null ? null : shown.content());
       return sameContents || state != ResourceState.EFFECTIVE ? before.since() : scene.now();

@@ -14,14 +14,15 @@ import dev.afterack.model.evidence.Intended;
 import dev.afterack.model.evidence.Intent;
 import dev.afterack.model.evidence.Stats;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +55,7 @@ final class Versions {
   private final long brokeAfter;
   private final Map<ResourceType, Instant> refusedAt = new EnumMap<>(ResourceType.class);
   private final Set<ResourceKey> appliedThoughRefused = new HashSet<>();
+  private final Map<ResourceType, String> acceptedOfWhole = new EnumMap<>(ResourceType.class);
 
   Versions(Scene scene) {
     this.scene = scene;
@@ -144,16 +146,22 @@ final class Versions {
     String meant = intended == null ? "" : intended.version();
     // While a successor warms, responses and intent are about that one.
     boolean newest = !Subscriptions.isWhole(key.type()) || scene.graph().warming(key) == null;
-    return Stream.concat(
-            Stream.of(
-                newest && asIntended ? meant : "",
-                newest && (asIntended || !mayLackAnUpdate(key, live, was)) ? accepted(key) : "",
-                isOwnVersionTrue(key, live, was) ? live.version() : ""),
-            was == null || justBroke ? Stream.empty() : was.versions().stream())
-        .filter(version -> !version.isEmpty() && (asIntended || !version.equals(meant)))
-        .distinct()
-        .limit(MAX_REMEMBERED)
-        .toList();
+    List<String> earlier = was == null || justBroke ? List.of() : was.versions();
+    List<String> versions = new ArrayList<>(earlier.size() + 1);
+    Consumer<String> add =
+        version -> {
+          if (!version.isEmpty()
+              && (asIntended || !version.equals(meant))
+              && !versions.contains(version)
+              && versions.size() < MAX_REMEMBERED) {
+            versions.add(version);
+          }
+        };
+    add.accept(newest && asIntended ? meant : "");
+    add.accept(newest && (asIntended || !mayLackAnUpdate(key, live, was)) ? accepted(key) : "");
+    add.accept(isOwnVersionTrue(key, live, was) ? live.version() : "");
+    earlier.forEach(add);
+    return versions.equals(earlier) ? earlier : List.copyOf(versions);
   }
 
   private boolean isOwnVersionTrue(ResourceKey key, Dumped live, @Nullable Provenance was) {
@@ -201,18 +209,24 @@ final class Versions {
    * is read after the dump, so it may be about later contents unless the poll was settled.
    */
   private String accepted(ResourceKey key) {
-    List<String> texts =
-        prefixes(key).stream()
-            .map(prefix -> counters.text(prefix + "version_text"))
-            .filter(text -> !text.isEmpty())
-            .distinct()
-            .toList();
-    return texts.size() == 1
-            && isSettled(scene.admin(), key)
-            && acceptedAt(key) > brokeAfter
-            && !appliedThoughRefused.contains(key)
-        ? texts.get(0)
-        : "";
+    if (!isSettled(scene.admin(), key) || appliedThoughRefused.contains(key)) {
+      return "";
+    }
+    return Subscriptions.isWhole(key.type())
+        ? acceptedOfWhole.computeIfAbsent(key.type(), type -> agreedVersion(key))
+        : agreedVersion(key);
+  }
+
+  private String agreedVersion(ResourceKey key) {
+    String agreed = "";
+    for (String prefix : prefixes(key)) {
+      String text = counters.text(prefix + "version_text");
+      if (!text.isEmpty() && !agreed.isEmpty() && !text.equals(agreed)) {
+        return "";
+      }
+      agreed = text.isEmpty() ? agreed : text;
+    }
+    return brokeAfter < 0 || acceptedAt(key) > brokeAfter ? agreed : "";
   }
 
   /** In milliseconds on Envoy's clock; zero if unknown. */

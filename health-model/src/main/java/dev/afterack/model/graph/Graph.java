@@ -130,6 +130,13 @@ public final class Graph {
     return content.equals(content(from)) ? edgesFrom(from) : newEdges(from, content);
   }
 
+  /** What those references lead to, each once. */
+  public List<ResourceKey> targets(ResourceKey from, Content content) {
+    List<Edge> edges = edges(from, content);
+    Outgoing named = Outgoing.of(from, content);
+    return edges.size() == named.edges().size() ? named.targets() : Outgoing.targetsOf(edges);
+  }
+
   private List<Edge> newEdges(ResourceKey from, Content content) {
     List<Edge> named = Outgoing.of(from, content).edges();
     boolean mayHaveScopes =

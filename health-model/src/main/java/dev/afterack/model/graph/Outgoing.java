@@ -12,18 +12,21 @@ import org.jspecify.annotations.Nullable;
  * A resource's key and edges, made once for all the proxies that hold these contents. The key is
  * checked, since a table without a name could be held under several.
  */
-record Outgoing(ResourceKey from, List<Edge> edges) {
+record Outgoing(ResourceKey from, List<Edge> edges, List<ResourceKey> targets) {
   private static final Function<Value, AtomicReference<@Nullable Outgoing>> KEPT =
       tree -> new AtomicReference<>();
+
+  static List<ResourceKey> targetsOf(List<Edge> edges) {
+    return edges.stream().map(Edge::to).distinct().toList();
+  }
 
   static Outgoing of(ResourceKey from, Content content) {
     AtomicReference<@Nullable Outgoing> kept = content.derived(KEPT);
     Outgoing outgoing = kept.get();
     if (outgoing == null || !outgoing.from.equals(from)) {
-      outgoing =
-          new Outgoing(
-              from,
-              References.in(content).stream().map(reference -> new Edge(from, reference)).toList());
+      List<Edge> edges =
+          References.in(content).stream().map(reference -> new Edge(from, reference)).toList();
+      outgoing = new Outgoing(from, edges, targetsOf(edges));
       kept.set(outgoing);
     }
     return outgoing;

@@ -20,7 +20,6 @@ import dev.afterack.model.evidence.PollFailure;
 import dev.afterack.model.evidence.ServerState;
 import dev.afterack.model.evidence.Stats;
 import dev.afterack.server.history.StoredProxy;
-import io.envoyproxy.controlplane.cache.Watch;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
