@@ -138,7 +138,7 @@ final class FleetBench implements Runnable {
     Duration late = Duration.ofSeconds(interval).multipliedBy(3).dividedBy(2);
     fleet.leftAloneOver(late);
     long transitions = transitions(afterack);
-    long bytes = fleet.bytesSent();
+    fleet.takeBytesSent();
     Duration cpu = afterack.usage().cpu();
     Await.pause(Duration.ofSeconds(seconds));
     double cpuMillis = (double) afterack.usage().cpu().minus(cpu).toMillis();
@@ -147,7 +147,15 @@ final class FleetBench implements Runnable {
         "%.2f cores, %.1f ms a poll",
         cpuMillis / 1e3 / seconds,
         cpuMillis * interval / seconds / fleet.answering());
-    setting.print("Read from proxies", "%.1f MB/s", (fleet.bytesSent() - bytes) / 1e6 / seconds);
+    Map<String, Long> sent = fleet.takeBytesSent();
+    long bytes = sent.values().stream().mapToLong(Long::longValue).sum();
+    setting.print("Read from proxies", "%.1f MB/s", (double) bytes / 1e6 / seconds);
+    sent.forEach(
+        (request, part) -> {
+          if (part * 50 > bytes) {
+            setting.print("", "%2d%% %s", 100 * part / bytes, request);
+          }
+        });
     setting.print("Proxies that missed a poll", "%d", fleet.leftAloneOver(late));
     setting.print(
         "Proxies that are ok",

@@ -11,6 +11,9 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,6 +27,8 @@ import java.util.stream.IntStream;
 public final class SimulatedFleet implements AutoCloseable {
   private static final Pattern PATH = Pattern.compile("/proxy-(\\d+)(/.*)");
 
+  private static final Pattern NAMES = Pattern.compile("(?<=filter|name_regex)=[^&]*");
+
   private final Vertx vertx = Vertx.vertx();
   private final int size;
   private final int stuckPercent;
@@ -32,7 +37,7 @@ public final class SimulatedFleet implements AutoCloseable {
   private final long startNanos = System.nanoTime();
   private final long[] lastPollNanos;
   private final long[] longestGapNanos;
-  private final LongAdder bytes = new LongAdder();
+  private final Map<String, LongAdder> bytes = new ConcurrentHashMap<>();
   private volatile LoadingCache<String, Recording> recordings;
 
   /** Of every hundred, {@code stuckPercent} proxies hang or trickle, by turns. */
@@ -79,8 +84,11 @@ public final class SimulatedFleet implements AutoCloseable {
     return proxy % 100 < stuckPercent;
   }
 
-  long bytesSent() {
-    return bytes.sum();
+  /** By kind of request, since the last call. */
+  Map<String, Long> takeBytesSent() {
+    Map<String, Long> sent = new TreeMap<>();
+    bytes.forEach((kind, sum) -> sent.put(kind, sum.sumThenReset()));
+    return sent;
   }
 
   /** How many proxies went unpolled for longer than this, since the last call. */
@@ -124,21 +132,23 @@ public final class SimulatedFleet implements AutoCloseable {
     LoadingCache<String, Recording> current = recordings;
     Recording known = current.getIfPresent(page);
     if (known != null) {
-      tell(known, proxy, request.response());
+      tell(known, page, proxy, request.response());
     } else {
       vertx
           .executeBlocking(() -> current.get(page), false)
-          .onSuccess(recording -> tell(recording, proxy, request.response()))
+          .onSuccess(recording -> tell(recording, page, proxy, request.response()))
           .onFailure(cause -> request.response().setStatusCode(502).end());
     }
   }
 
-  private void tell(Recording recording, int proxy, HttpServerResponse response) {
+  private void tell(Recording recording, String page, int proxy, HttpServerResponse response) {
     long seconds = Duration.ofNanos(System.nanoTime() - startNanos).toSeconds();
     byte[] body =
         recording.toldBy(
             new Recording.Teller("proxy-" + proxy, -proxy, 1 + seconds * (1 + proxy % 7)));
-    bytes.add(body.length);
+    bytes
+        .computeIfAbsent(NAMES.matcher(page).replaceAll(""), kind -> new LongAdder())
+        .add(body.length);
     response.setStatusCode(recording.status()).setChunked(true).end(Buffer.buffer(body));
   }
 
