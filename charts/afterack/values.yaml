@@ -35,7 +35,14 @@ config: {}
 # Names of Secrets to mount, each at /run/secrets/NAME, for keys such as a receiver's `urlFile`.
 secrets: []
 
-# Without a claim, history and silences last as long as the pod.
+# PostgreSQL, in place of the embedded database.
+store:
+  url: ""  # jdbc:postgresql://HOST:5432/DATABASE
+  user: ""
+  existingSecret: ""  # a Secret with the password
+  key: password
+
+# Without `store` or a claim, history and silences last as long as the pod.
 persistence:
   enabled: false
   existingClaim: ""
@@ -60,6 +67,7 @@ serviceAccount:
   name: ""
   annotations: {}
 
+# More than one need `store`.
 replicas: 1
 # The heap grows on demand, up to a share of the limit.
 resources:

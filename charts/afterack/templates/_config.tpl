@@ -16,6 +16,16 @@
 {{- end -}}
 {{- $_ := set $config "auth" ($auth | default "none") -}}
 
+{{- with .Values.store.url -}}
+  {{- if hasKey $config "store" -}}
+    {{- fail "config.store: given beside store.url (expected: one of the two)" -}}
+  {{- end -}}
+  {{- $store := dict "url" . -}}
+  {{- with $.Values.store.user }}{{ $_ := set $store "user" . }}{{ end -}}
+  {{- if $.Values.store.existingSecret }}{{ $_ := set $store "passwordFile" "store-password" }}{{ end -}}
+  {{- $_ := set $config "store" $store -}}
+{{- end -}}
+
 {{- if .Values.kubernetes.enabled -}}
   {{- $_ := set $config "kubernetes" (include "afterack.kubernetes" . | fromYaml) -}}
 {{- end -}}

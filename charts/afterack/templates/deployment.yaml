@@ -1,7 +1,10 @@
-{{- if gt (int .Values.replicas) 1 }}
-{{- fail (printf "replicas: %d (expected: 0 or 1, since each would keep its own history and send its own alerts)" (int .Values.replicas)) }}
+{{- if and (gt (int .Values.replicas) 1) (not .Values.store.url) }}
+{{- fail (printf "replicas: %d (expected: 0 or 1, or the value store.url of a PostgreSQL for them to share)" (int .Values.replicas)) }}
 {{- end }}
 {{- $claimed := or .Values.persistence.enabled .Values.persistence.existingClaim }}
+{{- if and $claimed .Values.store.url }}
+{{- fail "persistence: given beside store.url (expected: one of the two)" }}
+{{- end }}
 {{- $scheme := ternary "HTTPS" "HTTP" (not (empty .Values.config.tls)) }}
 apiVersion: apps/v1
 kind: Deployment
@@ -90,6 +93,12 @@ spec:
                   name: {{ include "afterack.tokenSecret" . | quote }}
                   items:
                     - {key: {{ .Values.auth.key | quote }}, path: token}
+              {{- end }}
+              {{- with .Values.store.existingSecret }}
+              - secret:
+                  name: {{ quote . }}
+                  items:
+                    - {key: {{ $.Values.store.key | quote }}, path: store-password}
               {{- end }}
         - name: data
           {{- if $claimed }}

@@ -8,10 +8,12 @@ import dev.afterack.server.config.ReloadStatus;
 import dev.afterack.server.config.Settings;
 import dev.afterack.server.fleet.Fleet;
 import dev.afterack.server.fleet.FleetView;
+import dev.afterack.server.history.SharedStore;
 import dev.afterack.server.history.Store;
 import dev.afterack.server.history.StoreException;
 import dev.afterack.server.http.HttpFront;
 import dev.afterack.server.metrics.Metrics;
+import dev.afterack.server.replicas.Replicas;
 import io.vertx.core.Vertx;
 import java.net.URI;
 import java.util.ArrayDeque;
@@ -90,7 +92,14 @@ public final class AfterackServer implements AutoCloseable {
     Vertx vertx = Runtimes.vertx();
     stops.push(() -> vertx.close().await());
     FleetView view = new FleetView();
-    Metrics metrics = new Metrics(view::proxies, settings.metricsDetail());
+    SharedStore shared = store.shared();
+    if (shared != null) {
+      Replicas.share(view);
+    }
+    // The lease must outlast the fleet and the alerts, which stop in reverse order.
+    Deque<Runnable> leaving = new ArrayDeque<>();
+    stops.push(() -> stopAll(leaving));
+    Metrics metrics = new Metrics(view::ownProxies, settings.metricsDetail());
 
     Fleet fleet =
         Fleet.start(
@@ -106,23 +115,47 @@ public final class AfterackServer implements AutoCloseable {
 
     Alerting alerting = new Alerting(vertx, store.alerts(), view, settings.alerts());
     stops.push(alerting::close);
+    Replicas replicas =
+        shared == null
+            ? null
+            : new Replicas(shared, view, fleet.ownership(), alerting, settings.policy().interval());
+    if (replicas != null) {
+      leaving.push(replicas::close);
+      stops.push(replicas::stop);
+    }
     metrics.watch(alerting);
     metrics.gauge(
         "afterack_store_healthy",
         "1 while history and alerts are being written, else 0.",
-        () -> store.trouble() == null && alerting.storeError() == null ? 1 : 0);
+        () ->
+            store.trouble() == null
+                    && alerting.storeError() == null
+                    && (replicas == null || replicas.trouble() == null)
+                ? 1
+                : 0);
     Reloader reloader = new Reloader(reread, settings, alerting, metrics);
     reloader.onReload(next -> fleet.reconfigure(next.sources(), next.policy().overrides()));
     Service service =
         new Service(
-            view, settings.policy().interval(), Version.current(), fleet, store, metrics, reloader);
+            view,
+            settings.policy().interval(),
+            Version.current(),
+            fleet,
+            replicas,
+            store,
+            metrics,
+            reloader);
     HttpFront front =
         HttpFront.listen(vertx, settings.listen(), settings.tls(), settings.auth(), service);
     stops.push(front::close);
     reloader.onReload(next -> front.admit(next.auth()));
     stops.push(reloader::close);
     // Last, so that a process which cannot have its port notifies nobody.
-    alerting.start();
+    if (replicas == null) {
+      alerting.start();
+    } else {
+      replicas.start();
+    }
     ListenAddress bound = settings.listen().withPort(front.port());
     String authority =
         bound.ip().isAnyLocalAddress() ? "127.0.0.1:" + bound.port() : bound.toString();

@@ -34,10 +34,13 @@ final class Recorder implements Journal {
   @Override
   public Map<String, StoredProxy> load() {
     Map<String, StoredProxy> stored = store.load();
-    stored
-        .values()
-        .forEach(proxy -> problems.restore(proxy.proxyId(), proxy.keepsake().findings()));
+    stored.values().forEach(this::resumed);
     return stored;
+  }
+
+  @Override
+  public void resumed(StoredProxy proxy) {
+    problems.restore(proxy.proxyId(), proxy.keepsake().findings());
   }
 
   @Override

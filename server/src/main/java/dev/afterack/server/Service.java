@@ -10,6 +10,7 @@ import dev.afterack.server.history.Store;
 import dev.afterack.server.http.Backend;
 import dev.afterack.server.http.Operations;
 import dev.afterack.server.metrics.Metrics;
+import dev.afterack.server.replicas.Replicas;
 import java.time.Duration;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ record Service(
     Duration interval,
     String version,
     Fleet fleet,
+    @Nullable Replicas replicas,
     Store store,
     Metrics meters,
     Operations operations)
@@ -27,6 +29,9 @@ record Service(
   @Override
   public void pollSoon(Set<String> proxyIds) {
     fleet.pollSoon(proxyIds);
+    if (replicas != null) {
+      replicas.pollSoon(proxyIds);
+    }
   }
 
   @Override
@@ -52,6 +57,9 @@ record Service(
   @Override
   public @Nullable String storeTrouble() {
     String trouble = store.trouble();
+    if (trouble == null && replicas != null) {
+      trouble = replicas.trouble();
+    }
     return trouble != null ? trouble : operations.desk().storeError();
   }
 

@@ -10,8 +10,10 @@ import dev.afterack.samples.kube.Namespace;
 import dev.afterack.samples.testbed.Await;
 import dev.afterack.samples.testbed.Protocol;
 import dev.afterack.samples.testbed.TestBed;
+import dev.afterack.server.history.PostgresServer;
 import java.io.IOException;
 import java.util.Set;
+import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,6 +64,28 @@ class ChartTest {
     awaitRights(shop);
     awaitRights(home);
     assertThat(release.pod().path("automountServiceAccountToken").asBoolean(true)).isFalse();
+  }
+
+  @Test
+  void replicasShareTheDatabaseThatTheValuesName() {
+    String database = PostgresServer.shared().newDatabase();
+    cluster.create(
+        "/api/v1/namespaces/" + home.name() + "/secrets",
+        "{\"metadata\": {\"name\": \"db\"}, \"stringData\": {\"password\": \"%s\"}}"
+            .formatted(PostgresServer.PASSWORD));
+    release
+        .apply(
+            "{replicas: 2, store: {url: '%s', user: %s, existingSecret: db}}"
+                .formatted(database, PostgresServer.USER))
+        .exited(0);
+    assertThat(release.deployment().at("/spec/replicas").asInt()).isEqualTo(2);
+
+    release.start();
+    release.start();
+    try (Handle sql = PostgresServer.open(database)) {
+      assertThat(sql.select("SELECT epoch FROM replica").mapTo(Long.class).list())
+          .hasSizeGreaterThan(1);
+    }
   }
 
   @Test

@@ -17,6 +17,11 @@ public interface AlertDesk {
 
   List<ReceiverStatus> receivers();
 
+  /** False on a replica that only shows the alerts that another sends. */
+  default boolean sends() {
+    return true;
+  }
+
   /** The config key of a receiver's kind, such as {@code slack}; null if none has the name. */
   @Nullable String kindOf(String receiver);
 

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The alert engine, fed from the fleet view, kept in the store and set up by the config. */
@@ -25,6 +27,9 @@ public final class Alerting implements AlertDesk, AutoCloseable {
   private final Receivers factory;
   private final Silences silences;
   private volatile AlertConfig config;
+  private volatile boolean running;
+  private volatile BooleanSupplier leads = () -> true;
+  private volatile Supplier<AlertsSeen> leaders = () -> AlertsSeen.NONE;
 
   public Alerting(Vertx vertx, StoredAlerts store, FleetView view, AlertConfig config) {
     this.engine = new AlertEngine(store, () -> stateOf(view));
@@ -36,22 +41,48 @@ public final class Alerting implements AlertDesk, AutoCloseable {
 
   public void start() {
     engine.start();
+    running = true;
+  }
+
+  /** Another replica sends the alerts from now on. */
+  public void stop() {
+    running = false;
+    engine.stop();
+  }
+
+  /** Among replicas: whether this one may send, and what to show while another does. */
+  public void sendOnlyWhile(BooleanSupplier leading, Supplier<AlertsSeen> seenByLeader) {
+    leads = leading;
+    leaders = seenByLeader;
+  }
+
+  @Override
+  public boolean sends() {
+    return running;
+  }
+
+  public AlertsSeen seen() {
+    return new AlertsSeen(engine.alerts(), engine.receivers());
   }
 
   /** What fires and what waits is kept, for each receiver that keeps its name. */
   public void configure(AlertConfig next) {
-    engine.configure(next.settings(), next.receivers().stream().map(factory::create).toList());
+    engine.configure(
+        next.settings(),
+        next.receivers().stream()
+            .map(one -> new LeadersReceiver(factory.create(one), () -> leads.getAsBoolean()))
+            .toList());
     config = next;
   }
 
   @Override
   public List<CurrentAlert> alerts() {
-    return engine.alerts();
+    return running ? engine.alerts() : leaders.get().alerts();
   }
 
   @Override
   public List<ReceiverStatus> receivers() {
-    return engine.receivers();
+    return running ? engine.receivers() : leaders.get().receivers();
   }
 
   @Override

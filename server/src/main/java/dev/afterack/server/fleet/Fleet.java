@@ -144,6 +144,10 @@ public final class Fleet implements AutoCloseable {
     submit(() -> tracker.pollSoon(proxyIds));
   }
 
+  public Ownership ownership() {
+    return tracker.ownership();
+  }
+
   /** Whether assessing has come to a halt, so that a restart would help. */
   public boolean isStalled() {
     return System.nanoTime() - progressNanos > STALL.toNanos();

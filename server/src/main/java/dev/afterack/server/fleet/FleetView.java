@@ -18,9 +18,62 @@ public final class FleetView {
   private boolean joining;
   private boolean podsInDoubt;
   private long revision;
+  private @Nullable Share share;
+
+  /** From now on the fleet's proxies reach this view through {@code others}. */
+  public synchronized void shareThrough(Share others) {
+    share = others;
+  }
+
+  /** Null unless replicas divide the proxies. */
+  public synchronized @Nullable Share share() {
+    return share;
+  }
+
+  /** Whether this process answers for the proxy, and no other replica. */
+  public synchronized boolean isOwn(String key) {
+    expire();
+    return share == null || share.isOwn(key);
+  }
+
+  /** Those that this process answers for. */
+  public synchronized List<Proxy> ownProxies() {
+    if (share == null) {
+      return proxies();
+    }
+    expire();
+    Share owners = share;
+    return byKey.entrySet().stream()
+        .filter(entry -> owners.isOwn(entry.getKey()))
+        .map(entry -> entry.getValue().proxy())
+        .toList();
+  }
+
+  synchronized void show(String key, Share.Showing showing, boolean own) {
+    if (share == null) {
+      put(key, showing.watched(), showing.replacedKey());
+    } else {
+      share.show(key, showing, own);
+    }
+  }
+
+  synchronized void hide(String key) {
+    if (share == null) {
+      remove(key);
+    } else {
+      share.hide(key);
+    }
+  }
+
+  private void expire() {
+    if (share != null) {
+      share.expire();
+    }
+  }
 
   /** Sorted by id. */
   public synchronized List<Watched> all() {
+    expire();
     if (sorted == null) {
       sorted = byKey.values().stream().sorted(Comparator.comparing(Watched::id)).toList();
     }
@@ -32,11 +85,13 @@ public final class FleetView {
   }
 
   public synchronized @Nullable Watched find(String id) {
+    expire();
     return byId.get(id);
   }
 
   /** By its id, or else by a name that holds while the id changes: its address, or node@address. */
   public synchronized @Nullable Watched findByAnyName(String name) {
+    expire();
     Watched found = byId.getOrDefault(name, byKey.get(name));
     for (int at = name.indexOf('@'); found == null && at >= 0; at = name.indexOf('@', at + 1)) {
       Watched there = byKey.get(name.substring(at + 1));
@@ -88,7 +143,7 @@ public final class FleetView {
   }
 
   @SuppressWarnings("ReferenceEquality") // Another entry may have taken the id over.
-  synchronized void remove(String key) {
+  public synchronized void remove(String key) {
     Watched gone = byKey.remove(key);
     if (gone != null && byId.get(gone.id()) == gone) {
       byId.remove(gone.id());

@@ -196,9 +196,11 @@ final class Istiods {
 
   void assessed(Member member, Verdict verdict) {
     Interest interest =
-        member.admin == null || verdict == Verdict.UNKNOWN
-            ? Interest.LISTED
-            : verdict == Verdict.OK ? Interest.POLLED : Interest.SUSPECT;
+        !member.own
+            ? Interest.NONE
+            : member.admin == null || verdict == Verdict.UNKNOWN
+                ? Interest.LISTED
+                : verdict == Verdict.OK ? Interest.POLLED : Interest.SUSPECT;
     if (isInUse()) {
       nameOf(member).ifPresent(name -> interests.put(name, interest));
     }
@@ -207,7 +209,7 @@ final class Istiods {
   /** A caller waits for this proxy. */
   void await(Member member) {
     nameOf(member)
-        .filter(interests::containsKey)
+        .filter(name -> member.own && interests.containsKey(name))
         .ifPresent(name -> awaitedAtNanos.put(name, System.nanoTime()));
   }
 

@@ -22,6 +22,9 @@ public interface Journal {
     return Map.of();
   }
 
+  /** A proxy was taken over from another replica, which left this. */
+  default void resumed(StoredProxy proxy) {}
+
   /** Called after every assessment. Completes when what is given would survive a crash. */
   default CompletableFuture<Void> record(
       String sourceKey, String proxyId, @Nullable Keepsake changed, List<Transition> transitions) {

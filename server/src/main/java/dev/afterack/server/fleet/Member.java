@@ -32,6 +32,15 @@ final class Member {
   boolean shown;
   boolean gone;
 
+  /** Whether this process polls it, and no other replica. */
+  boolean own = true;
+
+  /** Moves whenever {@link #own} does. */
+  int term;
+
+  /** Starts to poll its admin API. */
+  Runnable connect = () -> {};
+
   /** Since when every control plane has answered without it. */
   @Nullable Instant unlistedSince;
 
@@ -74,6 +83,29 @@ final class Member {
       renamed = false;
     }
     memory = Memory.restored(Identity.removedFrom(stored.keepsake()));
+  }
+
+  /** What it knew as a bystander gives way to what its last owner stored. */
+  void adopt(@Nullable StoredProxy stored) {
+    disown();
+    own = true;
+    memory = Memory.EMPTY;
+    renamed = identity.nodeId() != null;
+    if (stored != null) {
+      restore(stored);
+    }
+    connect.run();
+  }
+
+  void disown() {
+    own = false;
+    term++;
+    // So that the view learns of it at once.
+    shown = false;
+    memory = Memory.restored(memory.keepsake());
+    if (admin != null) {
+      admin.reset();
+    }
   }
 
   /** Returns whether this is news. */

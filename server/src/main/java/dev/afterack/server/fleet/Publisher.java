@@ -1,5 +1,6 @@
 package dev.afterack.server.fleet;
 
+import dev.afterack.model.Assessment;
 import dev.afterack.model.Finding;
 import dev.afterack.model.Keepsake;
 import dev.afterack.model.Outcome;
@@ -41,18 +42,14 @@ final class Publisher {
     }
     CompletableFuture<Void> ready =
         CompletableFuture.allOf(member.published, store(member, outcome));
-    Watched watched =
-        new Watched(
-            new Proxy(member.id, member.labels(), outcome.assessment()),
-            member.admin == null ? null : member.admin.status(member.id));
-    String nodeId = member.identity.nodeId();
-    String standIn = member.admin == null || nodeId == null ? null : Member.keyOfNode(nodeId);
+    Share.Showing showing = showing(member, outcome.assessment());
+    int term = member.term;
     CompletableFuture<Void> hold = member.nextShow;
     member.nextShow = null;
     Runnable show =
         () -> {
-          if (!member.gone) {
-            view.put(member.key, watched, standIn);
+          if (!member.gone && member.term == term) {
+            view.show(member.key, showing, true);
           }
           release(hold);
         };
@@ -65,15 +62,36 @@ final class Publisher {
     }
   }
 
+  /** Shows another replica's proxy, so that it counts even while that replica tells nothing. */
+  void holdPlace(Member member, Assessment unknown) {
+    journal.retired(member.id);
+    view.show(member.key, showing(member, unknown), false);
+    member.shown = true;
+    release(member.nextShow);
+    member.nextShow = null;
+  }
+
+  private static Share.Showing showing(Member member, Assessment assessment) {
+    String nodeId = member.identity.nodeId();
+    return new Share.Showing(
+        new Watched(
+            new Proxy(member.id, member.labels(), assessment),
+            member.admin == null ? null : member.admin.status(member.id)),
+        nodeId,
+        member.admin == null || nodeId == null ? null : Member.keyOfNode(nodeId));
+  }
+
   /** Its admin target takes over, and hides it on being shown. */
   void handOver(Member member) {
     release(member.nextShow);
-    journal.forget(member.key);
+    if (member.own) {
+      journal.forget(member.key);
+    }
     journal.retired(member.id);
   }
 
   void withdraw(Member member, String why, Instant now) {
-    view.remove(member.key);
+    view.hide(member.key);
     endHistory(member, why, now);
     handOver(member);
   }
@@ -81,7 +99,7 @@ final class Publisher {
   /** Records that its findings and its verdict no longer stand. */
   void endHistory(Member member, String why, Instant now) {
     Verdict last = member.memory.keepsake().verdict();
-    if (last != null) {
+    if (last != null && member.own) {
       List<Transition> endings = new ArrayList<>();
       for (Finding open : member.memory.keepsake().findings()) {
         endings.add(

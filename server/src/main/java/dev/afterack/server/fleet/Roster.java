@@ -25,6 +25,7 @@ final class Roster {
 
   private final Duration linger;
   private final Journal journal;
+  private final boolean alone;
   private final Map<String, StoredProxy> stored;
   private final Map<String, Member> members = new LinkedHashMap<>();
   private final Map<String, Instant> heldBackSince = new HashMap<>();
@@ -32,7 +33,9 @@ final class Roster {
   /** The nodes of pods that have left, for as long as a control plane lists them. */
   private final Set<String> ending = new HashSet<>();
 
-  Roster(Policy policy, Journal journal) {
+  /** Unless it is {@code alone}, a member is another replica's until it is adopted. */
+  Roster(Policy policy, Journal journal, boolean alone) {
+    this.alone = alone;
     this.linger = policy.grace().plus(policy.freshness());
     this.journal = journal;
     this.stored = new HashMap<>(journal.load());
@@ -47,6 +50,7 @@ final class Roster {
   }
 
   void add(Member member) {
+    member.own = alone;
     StoredProxy earlier = stored.remove(member.key);
     if (earlier != null) {
       member.restore(earlier);

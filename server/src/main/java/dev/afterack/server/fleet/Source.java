@@ -11,12 +11,14 @@ import org.jspecify.annotations.Nullable;
 final class Source<T> {
   private static final Duration REQUESTED_POLL_GAP = Duration.ofSeconds(1);
 
+  private static final Pollers.Watch UNWATCHED = new Pollers.Watch(() -> {}, () -> {});
+
   private final SourceStatus.Kind kind;
   private final String address;
   private final Function<T, Instant> readAt;
   private final PollBudget confirmations;
   private final PollBudget requests = new PollBudget(1, REQUESTED_POLL_GAP);
-  private Pollers.Watch watch = new Pollers.Watch(() -> {}, () -> {});
+  private Pollers.Watch watch = UNWATCHED;
   private Feed<T> feed = Feed.awaited();
 
   Source(
@@ -71,6 +73,13 @@ final class Source<T> {
 
   void close() {
     watch.close().run();
+  }
+
+  /** Stops polling, and forgets the latest answer. */
+  void reset() {
+    close();
+    watch = UNWATCHED;
+    feed = Feed.awaited();
   }
 
   SourceStatus status(@Nullable String proxyId) {

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -70,7 +71,7 @@ final class Tracker {
     this.view = view;
     this.thread = thread;
     this.clock = clock;
-    this.roster = new Roster(policy, journal);
+    this.roster = new Roster(policy, journal, view.share() == null);
     this.publisher = new Publisher(view, journal, thread);
     this.istiods = new Istiods(policy.interval(), journal, view, thread, this::onIntent);
   }
@@ -115,7 +116,7 @@ final class Tracker {
       publisher.withdraw(member, "No longer among the targets.", clock.instant());
       String standIn = Member.keyOfNode(String.valueOf(member.identity.nodeId()));
       if (roster.get(standIn) == null) {
-        view.remove(standIn);
+        view.hide(standIn);
       }
     }
   }
@@ -174,6 +175,23 @@ final class Tracker {
     intentSources().forEach(source -> source.request(now));
   }
 
+  Ownership ownership() {
+    return new Handovers(this, roster, journal, thread);
+  }
+
+  /** Its identity has changed. */
+  void reconsider(Member member) {
+    unsettled = true;
+    enqueue(member);
+  }
+
+  /** Changes who owns them, and shows that. */
+  void reassess(List<Member> members, Consumer<Member> change) {
+    members.forEach(change);
+    settle();
+    members.forEach(this::assess);
+  }
+
   void stop() {
     intentSources().forEach(Source::close);
     for (Member member : roster.members()) {
@@ -190,8 +208,16 @@ final class Tracker {
         new Source<>(SourceStatus.Kind.ADMIN, key, AdminEvidence::readAt, budget);
     Member member = Member.ofTarget(source);
     roster.add(member);
-    source.polledBy(
-        pollers.admin(target.address(), feed -> thread.execute(() -> onAdmin(member, feed))));
+    member.connect =
+        () -> {
+          int term = member.term;
+          source.polledBy(
+              pollers.admin(
+                  target.address(), feed -> thread.execute(() -> onAdmin(member, term, feed))));
+        };
+    if (member.own) {
+      member.connect.run();
+    }
   }
 
   private void watchControlPlane(CsdsSource csds) {
@@ -204,8 +230,8 @@ final class Tracker {
     source.polledBy(pollers.csds(csds, feed -> thread.execute(() -> onCsds(source, feed))));
   }
 
-  private void onAdmin(Member member, Feed<AdminEvidence> feed) {
-    if (member.gone || member.admin == null) {
+  private void onAdmin(Member member, int term, Feed<AdminEvidence> feed) {
+    if (member.gone || member.term != term || member.admin == null) {
       return;
     }
     unsettled |= member.admin.isAwaited();
@@ -306,6 +332,16 @@ final class Tracker {
     Intent intent = csds.latest();
     if (member.admin == null && intent != null && intent.connected()) {
       member.identify(new Identity(member.identity.nodeId(), intent.nodeCluster()));
+    }
+    if (!member.own) {
+      Evidence none =
+          member.admin == null
+              ? Evidence.live(Feed.none(), Feed.awaited())
+              : Evidence.live(Feed.awaited(), Feed.none());
+      member.assessedAt = now;
+      istiods.assessed(member, Verdict.UNKNOWN);
+      publisher.holdPlace(member, assessOrGiveUp(member, none, now).assessment());
+      return;
     }
     Evidence evidence =
         Evidence.live(member.admin == null ? Feed.none() : member.admin.feed(), csds);

@@ -16,6 +16,11 @@ public interface HistoryLog {
   /** The newest entry that a crash can no longer take back. */
   long durableId();
 
+  /** An id beyond this is not from this store. Another replica may be ahead of this one. */
+  default long newestPossibleId() {
+    return durableId();
+  }
+
   /** The newest durable entry that the API and the gates reflect, with all before it. */
   long releasedId();
 

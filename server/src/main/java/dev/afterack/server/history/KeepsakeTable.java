@@ -3,12 +3,16 @@ package dev.afterack.server.history;
 import dev.afterack.model.Keepsake;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.result.ResultBearing;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,25 +21,42 @@ import org.slf4j.LoggerFactory;
 final class KeepsakeTable {
   private static final Logger LOG = LoggerFactory.getLogger(KeepsakeTable.class);
 
+  private static final String SELECT = "SELECT source_key, proxy_id, body FROM keepsake";
+
   private KeepsakeTable() {}
 
   static Map<String, StoredProxy> load(Handle sql) {
-    return sql.createQuery("SELECT source_key, proxy_id, body FROM keepsake")
-        .reduceResultSet(
-            new HashMap<String, StoredProxy>(),
-            (stored, row, context) -> {
-              Optional<Keepsake> keepsake =
-                  KeepsakeJson.read(Columns.decode(row.getString("body")));
-              if (keepsake.isPresent()) {
-                stored.put(
-                    Columns.decode(row.getString("source_key")),
-                    new StoredProxy(Columns.decode(row.getString("proxy_id")), keepsake.get()));
-              } else {
-                LOG.warn(
-                    "What was stored about one proxy cannot be read; its findings start afresh.");
-              }
-              return stored;
-            });
+    return read(sql.createQuery(SELECT));
+  }
+
+  /** On PostgreSQL alone. */
+  static Map<String, StoredProxy> load(Handle sql, Collection<String> sourceKeys) {
+    return read(
+        sql.select(
+            SELECT + " WHERE source_digest = ANY (string_to_array(?, ','))",
+            sourceKeys.stream().map(Columns::digest).collect(Collectors.joining(","))));
+  }
+
+  /** Whether some replica polls a source. */
+  static Predicate<String> leased(Handle sql) {
+    Set<String> digests = sql.select("SELECT source_digest FROM lease").mapTo(String.class).set();
+    return sourceKey -> digests.contains(Columns.digest(sourceKey));
+  }
+
+  private static Map<String, StoredProxy> read(ResultBearing rows) {
+    return rows.reduceResultSet(
+        new HashMap<String, StoredProxy>(),
+        (stored, row, context) -> {
+          Optional<Keepsake> keepsake = KeepsakeJson.read(Columns.decode(row.getString("body")));
+          if (keepsake.isPresent()) {
+            stored.put(
+                Columns.decode(row.getString("source_key")),
+                new StoredProxy(Columns.decode(row.getString("proxy_id")), keepsake.get()));
+          } else {
+            LOG.warn("What was stored about one proxy cannot be read; its findings start afresh.");
+          }
+          return stored;
+        });
   }
 
   static void save(Handle sql, String sourceKey, String proxyId, Keepsake keepsake) {

@@ -31,6 +31,7 @@ final class LastGoods {
   private record Seen(Map<ResourceKey, ResourceStatus> resources, Set<ResourceKey> lapsed) {}
 
   private final Map<String, Seen> seen = new ConcurrentHashMap<>();
+  private final Map<String, Seen> mirrored = new ConcurrentHashMap<>();
   private final Cache<Slot, Pointer> endpointSlots =
       CacheBuilder.newBuilder().maximumSize(MAX_ENDPOINT_SLOTS).build();
   private final Cache<String, Content> endpointSets =
@@ -43,7 +44,30 @@ final class LastGoods {
   /** Returns what is to be stored, by slot. */
   Map<String, LastGoodTable.Unsaved> observe(
       String proxyId, Map<ResourceKey, ResourceStatus> resources, Instant now) {
-    Seen before = seen.getOrDefault(proxyId, new Seen(Map.of(), Set.of()));
+    return observe(seen, proxyId, proxyId, resources, now);
+  }
+
+  /** The owner stores all but the endpoints. */
+  @SuppressWarnings("ReferenceEquality") // Unchanged resources arrive as the same map.
+  void observeMirrored(
+      String sourceKey, String proxyId, Map<ResourceKey, ResourceStatus> resources, Instant now) {
+    Seen before = mirrored.get(sourceKey);
+    if (!resources.isEmpty() && (before == null || before.resources() != resources)) {
+      observe(mirrored, sourceKey, proxyId, resources, now);
+    }
+  }
+
+  void forgetMirrored(String sourceKey) {
+    mirrored.remove(sourceKey);
+  }
+
+  private Map<String, LastGoodTable.Unsaved> observe(
+      Map<String, Seen> all,
+      String name,
+      String proxyId,
+      Map<ResourceKey, ResourceStatus> resources,
+      Instant now) {
+    Seen before = all.getOrDefault(name, new Seen(Map.of(), Set.of()));
     Set<ResourceKey> lapsed = new HashSet<>();
     Map<String, LastGoodTable.Unsaved> replaced = new HashMap<>();
     for (ResourceStatus was : before.resources().values()) {
@@ -66,7 +90,7 @@ final class LastGoods {
             LastGoodTable.slot(proxyId, key), new LastGoodTable.Unsaved(good, was.version(), now));
       }
     }
-    seen.put(proxyId, new Seen(resources, lapsed));
+    all.put(name, new Seen(resources, lapsed));
     return replaced;
   }
 

@@ -10,7 +10,7 @@ import org.flywaydb.core.Flyway;
 /** Checks and upgrades the tables. Flyway is loaded only when there is something to migrate. */
 final class Schema {
   /** The number of the newest migration. */
-  static final int VERSION = 4;
+  static final int VERSION = 5;
 
   private static final String MIGRATIONS = "classpath:dev/afterack/server/history/migrations";
   private static final String HISTORY_TABLE = "flyway_schema_history";

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -115,7 +116,14 @@ public final class Store implements AutoCloseable {
   }
 
   public StoredAlerts alerts() {
-    return new StoredAlerts(database);
+    return new StoredAlerts(database, writer::epoch);
+  }
+
+  /** Makes it one replica's store, whose events wait for the others. Null unless on PostgreSQL. */
+  public @Nullable SharedStore shared() {
+    return database.sessionName() == null
+        ? null
+        : new SharedStore(database, writer, log, lastGoods);
   }
 
   /** Records, from now until it is closed, that the fleet is being watched. Blocks. */
@@ -178,10 +186,12 @@ public final class Store implements AutoCloseable {
   /** Returns whether more is left to do. */
   private boolean sweep(Handle sql, Instant now, Duration retention, int rows) {
     Instant cutoff = now.minus(retention);
+    Predicate<String> isWatched =
+        writer.epoch() == Fence.NONE ? watched::containsKey : KeepsakeTable.leased(sql);
     Heartbeat.expire(sql, cutoff);
     SilenceTable.expire(sql, cutoff);
     return TransitionTable.expire(sql, cutoff, rows) == rows
         || LastGoodTable.expire(sql, cutoff, LastGoodTable.MAX_CHARACTERS, rows)
-        || KeepsakeTable.expire(sql, watched::containsKey, now, cutoff, rows) == rows;
+        || KeepsakeTable.expire(sql, isWatched, now, cutoff, rows) == rows;
   }
 }

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
@@ -19,8 +20,10 @@ import org.jdbi.v3.core.transaction.TransactionIsolationLevel;
  */
 public final class StoredAlerts implements AlertStore {
   private final Database database;
+  private final LongSupplier epoch;
 
-  StoredAlerts(Database database) {
+  StoredAlerts(Database database, LongSupplier epoch) {
+    this.epoch = epoch;
     this.database = database;
   }
 
@@ -34,6 +37,7 @@ public final class StoredAlerts implements AlertStore {
   public void commit(AlertStore.Change change) {
     write(
         sql -> {
+          Fence.check(sql, epoch.getAsLong());
           delete(
               sql,
               "DELETE FROM alert_state WHERE state_key = ?",

@@ -38,9 +38,11 @@ final class Writer implements AutoCloseable {
   private boolean closed;
   private boolean overflowing;
   private long dropped;
+  private long epoch = Fence.NONE;
 
   // Written by the writer's thread alone.
   private @Nullable Batch unwritten;
+  private long epochOfUnwritten;
   private CompletableFuture<Void> holdsOnUnwritten = CompletableFuture.completedFuture(null);
   private volatile @Nullable String failure;
 
@@ -108,6 +110,23 @@ final class Writer implements AutoCloseable {
     holds = CompletableFuture.allOf(holds, shown);
   }
 
+  synchronized long epoch() {
+    return epoch;
+  }
+
+  synchronized void writeAs(long next) {
+    if (epoch != Fence.NONE) {
+      collecting.fail(takenOver());
+      collecting = new Batch();
+    }
+    epoch = next;
+  }
+
+  synchronized CompletableFuture<Void> flushed() {
+    flushSoon();
+    return closed ? CompletableFuture.completedFuture(null) : collecting.append("", List.of());
+  }
+
   synchronized long dropped() {
     return dropped;
   }
@@ -173,18 +192,44 @@ final class Writer implements AutoCloseable {
   private boolean writeNext() {
     Batch batch = unwritten != null ? unwritten : take();
     unwritten = batch;
-    if (!batch.isEmpty() && !attempt(() -> database.write(batch::writeTo))) {
+    AtomicBoolean refused = new AtomicBoolean();
+    if (!batch.isEmpty() && !attempt(() -> refused.set(!write(batch)))) {
       return false;
     }
     unwritten = null;
-    log.written(batch.lastId(), holdsOnUnwritten);
-    batch.succeed();
+    if (refused.get()) {
+      log.settled(batch);
+      batch.fail(takenOver());
+    } else {
+      log.written(batch, holdsOnUnwritten);
+      batch.succeed();
+    }
     return true;
+  }
+
+  /** Returns false if its lease has ended. The next owner records what it finds. */
+  private boolean write(Batch batch) {
+    try {
+      database.write(
+          sql -> {
+            Fence.check(sql, epochOfUnwritten);
+            batch.writeTo(sql);
+          });
+      return true;
+    } catch (Fence.Refused e) {
+      return false;
+    }
+  }
+
+  private static StoreException takenOver() {
+    return new StoreException("Another replica has taken over.");
   }
 
   private synchronized Batch take() {
     holdsOnUnwritten = holds;
+    epochOfUnwritten = epoch;
     Batch taken = collecting;
+    log.writing(taken);
     collecting = new Batch();
     return taken;
   }

@@ -51,7 +51,8 @@ final class EventsApi implements AutoCloseable {
 
     // Ready repeats even a foreign id, so that a reader cut off before the gap meets it again.
     Buffer opening = Buffer.buffer().appendBuffer(EventFrame.ready(asked).bytes());
-    long position = Math.max(log.origin(), Math.min(asked, log.durableId()));
+    long position =
+        Math.max(log.origin(), asked <= log.newestPossibleId() ? asked : log.durableId());
     if (asked != 0 && asked != position) {
       String message = "The id " + asked + " is not from this store.";
       opening.appendBuffer(EventFrame.gap(position, EventFrame.Gap.OTHER_STORE, message).bytes());

@@ -91,7 +91,9 @@ public final class ReadinessGates implements AutoCloseable {
       Set<String> waiting = new HashSet<>();
       for (PodList list : lists) {
         for (Pod pod : list.pods()) {
-          if (pod.isTarget() && pod.condition() != Pod.Condition.NOT_DECLARED) {
+          if (pod.isTarget()
+              && pod.condition() != Pod.Condition.NOT_DECLARED
+              && view.isOwn(pod.key())) {
             gated.add(pod.key());
             serve(pod, list.current(), neighbours, waiting);
           }

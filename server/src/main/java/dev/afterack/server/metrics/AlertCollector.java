@@ -4,6 +4,7 @@ import dev.afterack.alerts.CurrentAlert;
 import dev.afterack.alerts.ReceiverStatus;
 import dev.afterack.model.Severity;
 import dev.afterack.server.alerts.AlertDesk;
+import dev.afterack.server.alerts.AlertsSeen;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
@@ -21,7 +22,9 @@ record AlertCollector(AlertDesk desk) implements MultiCollector {
         alerts.add(0, null, state.word(), severity.word());
       }
     }
-    desk.alerts()
+    AlertsSeen own =
+        desk.sends() ? new AlertsSeen(desk.alerts(), desk.receivers()) : AlertsSeen.NONE;
+    own.alerts()
         .forEach(one -> alerts.add(1, null, one.state().word(), one.alert().severity().word()));
 
     GaugeFamily pending =
@@ -36,7 +39,7 @@ record AlertCollector(AlertDesk desk) implements MultiCollector {
         CounterSnapshot.builder()
             .name("afterack_deliveries")
             .help("Attempts at a delivery, by result.");
-    for (ReceiverStatus receiver : desk.receivers()) {
+    for (ReceiverStatus receiver : own.receivers()) {
       pending.add(receiver.pending(), null, receiver.name());
       failing.add(receiver.ok() ? 0 : 1, null, receiver.name());
       Map.of(

@@ -1,0 +1,1 @@
+../../../../../../../../server/src/test/java/dev/afterack/server/history/PostgresServer.java

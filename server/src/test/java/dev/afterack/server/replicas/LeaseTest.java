@@ -1,0 +1,164 @@
+package dev.afterack.server.replicas;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.google.protobuf.ByteString;
+import dev.afterack.alerts.AlertStore;
+import dev.afterack.model.Assessment;
+import dev.afterack.model.Keepsake;
+import dev.afterack.model.Proxy;
+import dev.afterack.model.Verdict;
+import dev.afterack.server.Samples;
+import dev.afterack.server.fleet.FleetView;
+import dev.afterack.server.fleet.Share.Showing;
+import dev.afterack.server.fleet.Watched;
+import dev.afterack.server.history.PostgresServer;
+import dev.afterack.server.history.SharedStore;
+import dev.afterack.server.history.Store;
+import dev.afterack.server.history.StoreSettings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a lease allows, on real PostgreSQL. */
+class LeaseTest {
+  private static final Duration LONG = Duration.ofMinutes(5);
+
+  private final String database = PostgresServer.shared().newDatabase();
+  private final Store store =
+      Store.open(
+          new StoreSettings(
+              Path.of("unused"), database, PostgresServer.USER, PostgresServer.PASSWORD, LONG));
+  private final SharedStore shared = Objects.requireNonNull(store.shared());
+  private final Handle sql = PostgresServer.open(database);
+  private final FleetView view = new FleetView();
+  private final Board board = new Board(view);
+
+  @AfterEach
+  void close() {
+    sql.close();
+    store.close();
+  }
+
+  @Test
+  void writesAndNewsAreRefusedOnceItHasEnded() throws IOException, SQLException {
+    LeaseTables tables = new LeaseTables(sql, Duration.ZERO);
+    long epoch = tables.join("frozen");
+    shared.writeAs(epoch);
+    assertThat(tables.claim(epoch, List.of("a"))).containsExactly("a");
+    assertThat(store.record("early", "edge", Keepsake.EMPTY, List.of())).succeedsWithin(LONG);
+    long other = new LeaseTables(sql, LONG).join("other");
+    assertThat(tables.claim(other, List.of("a"))).isEmpty();
+
+    tables.expel("other");
+
+    assertThat(tables.renew(epoch)).isFalse();
+    assertThat(tables.claim(other, List.of("a"))).containsExactly("a");
+    assertThat(store.record("late", "edge", Keepsake.EMPTY, List.of()))
+        .failsWithin(LONG)
+        .withThrowableThat()
+        .withMessageContaining("taken over");
+    assertThat(store.load()).containsOnlyKeys("early");
+    assertThatThrownBy(
+            () ->
+                store
+                    .alerts()
+                    .commit(
+                        new AlertStore.Change(Map.of("k", "{}"), Set.of(), List.of(), Set.of())))
+        .hasMessageContaining("taken over");
+    try (Channel channel = new Channel(shared)) {
+      assertThat(channel.send(frame(epoch, Instant.now(), 0, ByteString.EMPTY))).isFalse();
+    }
+  }
+
+  @Test
+  void aReplicaFrozenInATransactionHoldsNobodyUp() {
+    LeaseTables tables = new LeaseTables(sql, Duration.ZERO);
+    tables.join("frozen");
+    Handle frozen = PostgresServer.open(database + "?ApplicationName=frozen").begin();
+    frozen.execute("SELECT 1 FROM counter, replica FOR UPDATE");
+    CompletableFuture<Void> write = store.record("a", "edge", Keepsake.EMPTY, List.of());
+
+    await()
+        .until(
+            () -> {
+              tables.expel("other");
+              return tables.live().isEmpty();
+            });
+
+    assertThat(write).succeedsWithin(LONG);
+    assertThatThrownBy(frozen::commit).isInstanceOf(JdbiException.class);
+  }
+
+  @Test
+  void aLargeFrameArrivesWhole() throws IOException, SQLException {
+    byte[] news = new byte[300_000];
+    new Random(3).nextBytes(news);
+    Frame sent =
+        frame(new LeaseTables(sql, LONG).join("a"), Instant.now(), 5, ByteString.copyFrom(news));
+    List<Frame> heard = new ArrayList<>();
+    try (Channel from = new Channel(shared);
+        Channel to = new Channel(shared)) {
+      assertThat(from.send(sent)).isTrue();
+      await().until(() -> heard.addAll(to.receive(Duration.ofMillis(50))));
+    }
+    assertThat(heard).containsExactly(sent);
+  }
+
+  @Test
+  void aLapseShowsAtTheNextReadWithNoThreadRunning() {
+    view.shareThrough(board);
+    board.stand(new Standing(1, List.of(1L), System.nanoTime() + Duration.ofMillis(300).toNanos()));
+    board.show("a", new Showing(Samples.healthy("edge"), "edge", null), true);
+
+    await().until(() -> view.all().get(0).assessment().verdict() == Verdict.UNKNOWN);
+    assertThat(view.ownProxies()).isEmpty();
+    board.prolongIfAlone(LONG, false);
+    assertThat(view.ownProxies()).as("it may have company by now").isEmpty();
+    board.prolongIfAlone(LONG, true);
+    assertThat(view.all().get(0).assessment().verdict()).isEqualTo(Verdict.OK);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-3600, 0, 3600})
+  void aReadNeverSeemsLaterThanItWasWhateverTheOwnersClockSays(int secondsAhead)
+      throws IOException {
+    Instant readAt = Instant.now();
+    Watched healthy = Samples.healthy("edge");
+    Assessment theirs =
+        Samples.wantingAnotherLook(healthy.assessment(), readAt.plusSeconds(secondsAhead));
+    Board owner = new Board(new FleetView());
+    owner.show(
+        "a", new Showing(new Watched(new Proxy("edge", Map.of(), theirs), null), null, null), true);
+    News news = new News(owner);
+    news.startAfresh();
+    long ticks = System.nanoTime();
+    Frame frame = frame(2, Instant.now().plusSeconds(secondsAhead), ticks, news.next(null));
+
+    new Peer(frame, shared, board, (key, node) -> {}).hear(frame, 1, LONG);
+
+    assertThat(view.all().get(0).assessment().adminReadAt())
+        .isBetween(readAt.minusSeconds(60), readAt);
+  }
+
+  private static Frame frame(long epoch, Instant time, long ourTicks, ByteString news) {
+    return new Frame(2, epoch, 0, time, Map.of(1L, ourTicks), 0, 0, Set.of("edge"), true, news);
+  }
+}
