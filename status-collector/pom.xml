@@ -49,7 +49,6 @@
     <dependency>
       <groupId>com.google.auth</groupId>
       <artifactId>google-auth-library-oauth2-http</artifactId>
-      <version>1.42.1</version>
     </dependency>
     <dependency>
       <groupId>com.google.protobuf</groupId>

@@ -101,6 +101,8 @@ export interface ProxyStatus {
   evidenceAt: string | null;
   address: string | null;
   envoyVersion: string | null;
+  /** Only a proxyless gRPC application has one. */
+  grpcLibrary: string | null;
   resourceCounts: Counts<State>;
   findings: Finding[];
 }

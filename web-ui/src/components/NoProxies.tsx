@@ -6,9 +6,15 @@ import { href } from "../route";
 const WAYS = [
   ["One Envoy, by its admin address", "--admin 127.0.0.1:9901"],
   ["Many, from a watched file in Prometheus's file-discovery format", "--targets targets.yaml"],
+  ["Pods in Kubernetes, by their mesh's or gateway's preset", "--kube istio -n shop"],
+  ["A proxyless gRPC application, by its own CSDS", "--admin grpc:127.0.0.1:50052"],
   [
     "A control plane's CSDS, which adds what was intended, ACKed and NACKed",
     "--csds 127.0.0.1:18000",
+  ],
+  [
+    "The same from each istiod replica, which --kube istio finds itself",
+    "--istiod 127.0.0.1:15014",
   ],
 ];
 

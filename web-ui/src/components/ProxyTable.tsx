@@ -37,7 +37,10 @@ export function ProxyTable({ label, proxies, route }: Props) {
       cell: (proxy) => <p class={proxy.verdict === "ok" ? "muted" : "excerpt"}>{proxy.reason}</p>,
     },
     { title: "Last hour", cell: (proxy) => recent && <Verdicts proxy={proxy} recent={recent} /> },
-    { title: "Envoy", cell: (proxy) => <span class="muted">{proxy.envoyVersion ?? "–"}</span> },
+    {
+      title: "Version",
+      cell: (proxy) => <span class="muted">{proxy.grpcLibrary ?? proxy.envoyVersion ?? "–"}</span>,
+    },
     { title: "Polled", cell: (proxy) => <Polled proxy={proxy} /> },
   ];
   return <Table label={label} columns={columns} rows={proxies} keyOf={(proxy) => proxy.id} />;

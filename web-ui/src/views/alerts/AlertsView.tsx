@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { useMaySilence } from "../../api/session";
 import type { Page } from "../../api/types";
 import { useApi } from "../../api/useApi";
 import { ServiceNotices } from "../../components/ServiceNotices";
@@ -20,6 +21,7 @@ export function AlertsView({ route, summary }: ViewProps) {
   const [draft, setDraft] = useState<Match>();
   const silences = useApi<Page<unknown>>("silences?state=active&limit=1").data?.total;
   const receivers = useApi<Page<unknown>>("receivers?limit=1").data?.total;
+  const maySilence = useMaySilence();
   const failing = summary.receiversFailing;
   const lists = [
     [null, "Current alerts", `${count(summary.alertsFiring)} firing`],
@@ -39,9 +41,13 @@ export function AlertsView({ route, summary }: ViewProps) {
       <section class="alerts">
         <div class="heading">
           <h1>Alerts</h1>
-          <button type="button" onClick={() => setDraft(BLANK)}>
-            New silence
-          </button>
+          {maySilence ? (
+            <button type="button" onClick={() => setDraft(BLANK)}>
+              New silence
+            </button>
+          ) : (
+            <p class="muted">Adding or ending a silence needs the role silence.</p>
+          )}
         </div>
         {show !== "receivers" && <ServiceNotices summary={summary} />}
         <nav class="choices" aria-label="Lists">
@@ -56,8 +62,8 @@ export function AlertsView({ route, summary }: ViewProps) {
             </a>
           ))}
         </nav>
-        {show === null && <CurrentAlerts route={route} onSilence={setDraft} />}
-        {show === "silences" && <Silences route={route} />}
+        {show === null && <CurrentAlerts route={route} onSilence={maySilence ? setDraft : null} />}
+        {show === "silences" && <Silences route={route} mayEnd={maySilence} />}
         {show === "receivers" && <Receivers route={route} />}
       </section>
       {receivers === 0 && show !== "silences" && <NoReceivers />}

@@ -22,7 +22,7 @@ export function CurrentAlerts({
   onSilence,
 }: {
   route: Route;
-  onSilence(match: Match): void;
+  onSilence: ((match: Match) => void) | null;
 }) {
   const alerts = useApi<AlertPage>(pagePath("alerts", route, FILTERS));
   const filtering = FILTERS.some((name) => route.query.get(name));
@@ -47,7 +47,9 @@ export function CurrentAlerts({
         ),
     },
     { title: "For", cell: ({ startsAt }) => <Age of={startsAt} /> },
-    {
+  ];
+  if (onSilence) {
+    columns.push({
       title: "Action",
       cell: (alert) =>
         alert.state !== "silenced" && (
@@ -55,8 +57,8 @@ export function CurrentAlerts({
             Silence
           </button>
         ),
-    },
-  ];
+    });
+  }
   return (
     <>
       {(filtering || alerts.data?.total !== 0) && (
@@ -109,7 +111,7 @@ function problemHref(alert: Alert): string {
   if (isFolded(alert)) return href([], { q: alert.code });
   // What is resolving has no finding left to open.
   if (alert.state === "resolving") return href(["timeline"], { code: alert.code });
-  // An outage that no proxy has is that of a CSDS source.
+  // An alert that no proxy has is about a source.
   return alert.proxies.length > 0 ? evidenceHref(alert) : href(["sources"], { ok: "false" });
 }
 

@@ -13,7 +13,7 @@ import { ANY_RESOURCE } from "./match";
 import type { Match, Silence } from "./types";
 import { useWrite } from "./useWrite";
 
-export function Silences({ route }: { route: Route }) {
+export function Silences({ route, mayEnd }: { route: Route; mayEnd: boolean }) {
   const silences = useApi<Page<Silence>>(pagePath("silences", route, ["state"]));
   const { write, busy, refusal } = useWrite();
   const columns: Column<Silence>[] = [
@@ -35,7 +35,9 @@ export function Silences({ route }: { route: Route }) {
       cell: ({ state, startsAt }) => <When at={startsAt} ahead={state === "scheduled"} />,
     },
     { title: "Ends", cell: ({ state, endsAt }) => <When at={endsAt} ahead={state !== "ended"} /> },
-    {
+  ];
+  if (mayEnd) {
+    columns.push({
       title: "Action",
       cell: ({ id, state }) =>
         state !== "ended" && (
@@ -47,8 +49,8 @@ export function Silences({ route }: { route: Route }) {
             End now
           </button>
         ),
-    },
-  ];
+    });
+  }
   return (
     <>
       {refusal && (

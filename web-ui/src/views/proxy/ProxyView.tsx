@@ -63,7 +63,7 @@ function Overview({ proxy }: { proxy: ProxyStatus }) {
     Verdict: <Status word={proxy.verdict} />,
     Sync: <Status word={proxy.sync} />,
     Polled: <Polled proxy={proxy} />,
-    Envoy: proxy.envoyVersion ?? "–",
+    ...(proxy.grpcLibrary ? { Library: proxy.grpcLibrary } : { Envoy: proxy.envoyVersion ?? "–" }),
     Address: proxy.address ? <code>{proxy.address}</code> : "–",
   };
   return (

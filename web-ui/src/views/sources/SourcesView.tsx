@@ -14,7 +14,7 @@ import type { ViewProps } from "../../view";
 import "./sources.css";
 
 const FILTERS = ["kind", "ok"];
-const KINDS = ["admin", "csds", "kubernetes", "targets-file"];
+const KINDS = ["admin", "csds", "istiod", "kubernetes", "targets-file"];
 
 const COLUMNS: Column<Source>[] = [
   {

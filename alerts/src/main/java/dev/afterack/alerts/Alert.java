@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * a receiver must escape them.
  *
  * @param id the same for the same code, resource and labels, across restarts and recurrences
- * @param code a finding code, or {@link #PROXIES_UNKNOWN}
+ * @param code a finding code, {@link #PROXIES_UNKNOWN} or {@link #SOURCE_FAILING}
  * @param resource {@link ResourceKey#PROXY} where no resource is at fault, or {@link #MANY}
  * @param labels the values of the labels that alerts are split by
  * @param message what broke, and what traffic gets
@@ -44,6 +44,9 @@ public record Alert(
     @Nullable String link) {
   /** The code of the alert on a large share of proxies without fresh evidence. */
   public static final String PROXIES_UNKNOWN = "proxies-unknown";
+
+  /** The code of the alert on a source that fails, other than an admin API or CSDS. */
+  public static final String SOURCE_FAILING = "source-failing";
 
   /** The subject of an alert that stands for the problems beyond the limit of one code. */
   public static final ResourceKey MANY = new ResourceKey(ResourceType.PROXY, "*");

@@ -10,13 +10,14 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Picks findings, for a route or a silence. Every part must hold.
  *
  * @param severities empty for any
- * @param codes finding codes, or {@link Alert#PROXIES_UNKNOWN}; empty for any
+ * @param codes finding codes, or those that only an {@link Alert} has; empty for any
  * @param resource {@code TYPE/NAME}, in which {@code *} stands for any text
  * @param proxies a {@link Selector} over the labels of the proxy; null for any
  */
@@ -40,9 +41,10 @@ public record AlertMatcher(
    * @throws IllegalArgumentException with the value and what was expected
    */
   public static String checkCode(String code) {
-    return code.equalsIgnoreCase(Alert.PROXIES_UNKNOWN)
-        ? Alert.PROXIES_UNKNOWN
-        : Word.parse(FindingCode.class, code).word();
+    return Stream.of(Alert.PROXIES_UNKNOWN, Alert.SOURCE_FAILING)
+        .filter(code::equalsIgnoreCase)
+        .findFirst()
+        .orElseGet(() -> Word.parse(FindingCode.class, code).word());
   }
 
   boolean matchesProblem(String code, ResourceKey subject, Severity severity) {

@@ -49,6 +49,7 @@ final class Census {
       addFindings(proxy, withInfo);
     }
     addControlPlanesDown();
+    addSourcesFailing();
     addUnknownShare();
   }
 
@@ -151,6 +152,24 @@ final class Census {
             + "; if proxies have lost it too, traffic gets the config that they last received.";
     String fix = "Check that the control plane runs, and that Afterack can reach its CSDS.";
     add(OutageEffects.USUAL_OUTAGE, new Occurrence(null, message, fix, now, null));
+  }
+
+  private void addSourcesFailing() {
+    Map.Entry<String, String> first = new TreeMap<>(fleet.sourcesFailing()).firstEntry();
+    if (first == null) {
+      return;
+    }
+    int others = fleet.sourcesFailing().size() - 1;
+    String message =
+        "The source "
+            + first.getKey()
+            + (others == 0 ? " fails" : " and " + others + " more fail")
+            + ", so new proxies or faults may go unnoticed. "
+            + first.getValue();
+    String fix = "Mend what its error names. /api/v1/sources?ok=false lists every such source.";
+    add(
+        new Fault(Alert.SOURCE_FAILING, ResourceKey.PROXY, Severity.WARNING),
+        new Occurrence(null, message, fix, now, null));
   }
 
   /** One that is being read for the first time, as all are after a start, has not been lost. */

@@ -22,6 +22,9 @@ final class DashboardLinks {
     if (key.code().equals(Alert.PROXIES_UNKNOWN)) {
       return problems + "proxies?verdict=unknown";
     }
+    if (key.code().equals(Alert.SOURCE_FAILING)) {
+      return problems + "sources?ok=false";
+    }
     String search =
         key.resource().type() == ResourceType.PROXY ? key.code() : key.resource().name();
     return problems + "?q=" + URLEncoder.encode(search, StandardCharsets.UTF_8);

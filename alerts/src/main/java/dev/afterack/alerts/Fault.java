@@ -10,7 +10,11 @@ record Fault(String code, ResourceKey resource, Severity severity) {
   static final String OUTAGE = FindingCode.CONTROL_PLANE_DISCONNECTED.word();
 
   private static final Set<String> NOTABLE_WARNINGS =
-      Set.of(OUTAGE, Alert.PROXIES_UNKNOWN, FindingCode.CERTIFICATE_EXPIRING.word());
+      Set.of(
+          OUTAGE,
+          Alert.PROXIES_UNKNOWN,
+          Alert.SOURCE_FAILING,
+          FindingCode.CERTIFICATE_EXPIRING.word());
 
   boolean notifiesByDefault() {
     return severity == Severity.ERROR
@@ -19,7 +23,9 @@ record Fault(String code, ResourceKey resource, Severity severity) {
 
   /** Whether it is one alert, whatever labels the others are split by. */
   boolean isFleetWide() {
-    return code.equals(OUTAGE) || code.equals(Alert.PROXIES_UNKNOWN);
+    return code.equals(OUTAGE)
+        || code.equals(Alert.PROXIES_UNKNOWN)
+        || code.equals(Alert.SOURCE_FAILING);
   }
 
   boolean matches(AlertMatcher matcher) {

@@ -10,6 +10,10 @@ import java.util.Map;
  * @param joining whether a source may have proxies that are not shown yet: its first read has not
  *     ended, or is still being matched with the targets
  * @param controlPlanesDown why the latest read failed, by the address of each such CSDS source
+ * @param sourcesFailing the same for the others that are no admin API, by kind and address
  */
 public record FleetState(
-    Collection<Proxy> proxies, boolean joining, Map<String, String> controlPlanesDown) {}
+    Collection<Proxy> proxies,
+    boolean joining,
+    Map<String, String> controlPlanesDown,
+    Map<String, String> sourcesFailing) {}

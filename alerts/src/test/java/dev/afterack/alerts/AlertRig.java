@@ -31,6 +31,7 @@ final class AlertRig {
   final List<Receiver> receivers = new ArrayList<>(List.of(ops));
   final Map<String, Proxy> proxies = new TreeMap<>();
   final Map<String, String> controlPlanesDown = new HashMap<>();
+  final Map<String, String> sourcesFailing = new HashMap<>();
   Executor storeThread = Runnable::run;
   boolean joining;
   Instant now = Instant.parse("2030-01-01T00:00:00Z");
@@ -105,7 +106,11 @@ final class AlertRig {
   }
 
   FleetState fleet() {
-    return new FleetState(List.copyOf(proxies.values()), joining, Map.copyOf(controlPlanesDown));
+    return new FleetState(
+        List.copyOf(proxies.values()),
+        joining,
+        Map.copyOf(controlPlanesDown),
+        Map.copyOf(sourcesFailing));
   }
 
   void silence(AlertMatcher match, int seconds) {

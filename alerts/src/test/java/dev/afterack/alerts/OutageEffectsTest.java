@@ -127,6 +127,18 @@ class OutageEffectsTest {
   }
 
   @Test
+  void aFailingPodWatchIsAnAlertOfItsOwn() {
+    rig.sourcesFailing.put("kubernetes shop/app=edge", "RBAC must allow it.");
+    rig.pass(300);
+    assertThat(rig.ops.accepted.get(0).alerts().get(0).message())
+        .contains("shop/app=edge", "RBAC must allow it.");
+    rig.sourcesFailing.clear();
+    rig.pass(300);
+    assertThat(rig.ops.heard())
+        .containsExactly("new firing source-failing", "resolved resolved -source-failing");
+  }
+
+  @Test
   void aProxyThatReconnectsLateIsPartOfTheSameOutage() {
     AlertRig rig = AlertRig.running(2);
     rig.controlPlanesDown.put("cp:18000", "refused");

@@ -12,12 +12,16 @@ public final class JavaProcess {
   private JavaProcess() {}
 
   public static ChildProcess start(Path log, List<String> arguments) {
+    return ChildProcess.start(command(arguments), log);
+  }
+
+  public static List<String> command(List<String> arguments) {
     var command = new ArrayList<String>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
     command.addAll(arguments);
-    return ChildProcess.start(command, log);
+    return command;
   }
 
   public static void awaitOutput(ChildProcess process, String text) {

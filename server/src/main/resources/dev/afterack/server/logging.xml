@@ -2,6 +2,7 @@
   <statusListener class="ch.qos.logback.core.status.NopStatusListener"/>
   <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
+    <filter class="dev.afterack.server.cli.ShutdownNoise"/>
     <encoder class="ch.qos.logback.core.encoder.LayoutWrappingEncoder">
       <layout class="dev.afterack.server.cli.LogLine"/>
     </encoder>

@@ -194,7 +194,7 @@ public final class Assessor {
       return Sentences.capitalized(failure.message());
     }
     return feed.latest() == null
-        ? "Waiting for the first answer from " + source + "."
+        ? Assessment.FIRST_POLL + source + "."
         : "No answer from " + source + " within three intervals.";
   }
 

@@ -70,6 +70,10 @@ final class Visibility {
               "The control plane reports status without contents, so live contents cannot be compared with it.",
               "Have its CSDS service fill xds_config for each resource.");
     }
+    PollFailure failure = feed.failure();
+    if (!feed.configured() && failure != null) {
+      return new BlindSpot("csds", effect, failure.message());
+    }
     if (!feed.configured()) {
       Value bootstrap = scene.admin().process().bootstrapTree();
       boolean isStatic = bootstrap.isPresent() && !bootstrap.has("dynamic_resources");
@@ -82,7 +86,6 @@ final class Visibility {
                   ? "Add a saved CSDS answer that lists this node."
                   : "Give the control plane's CSDS address with --csds.");
     }
-    PollFailure failure = feed.failure();
     return new BlindSpot(
         "csds",
         effect,

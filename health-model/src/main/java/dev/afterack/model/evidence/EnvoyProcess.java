@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param startedAt the bootstrap's {@code last_updated}, on Envoy's clock; it names the process
  * @param concurrency the number of workers; 0 if unknown
  * @param bootstrap redacted, without the node's list of extensions; null if unreadable
+ * @param grpcLibrary of a proxyless gRPC application, such as {@code gRPC Java 1.85.1}; else null
  */
 public record EnvoyProcess(
     String nodeId,
@@ -24,9 +25,32 @@ public record EnvoyProcess(
     int concurrency,
     @Nullable Duration drainTime,
     int restartEpoch,
-    @Nullable Content bootstrap) {
+    @Nullable Content bootstrap,
+    @Nullable String grpcLibrary) {
 
   private static final Pattern VERSION = Pattern.compile("(\\d{1,4})\\.(\\d{1,4}).*");
+
+  /** An Envoy. */
+  public EnvoyProcess(
+      String nodeId,
+      String nodeCluster,
+      String version,
+      Instant startedAt,
+      int concurrency,
+      @Nullable Duration drainTime,
+      int restartEpoch,
+      @Nullable Content bootstrap) {
+    this(
+        nodeId,
+        nodeCluster,
+        version,
+        startedAt,
+        concurrency,
+        drainTime,
+        restartEpoch,
+        bootstrap,
+        null);
+  }
 
   /** False where the version is unknown. */
   public boolean isAtLeast(int major, int minor) {

@@ -16,6 +16,11 @@ public record Feed<T>(boolean configured, @Nullable T latest, @Nullable PollFail
     return new Feed<>(false, null, null);
   }
 
+  /** An optional source is not to be had, for this reason. It counts as not set up. */
+  public static <T> Feed<T> lacking(PollFailure why) {
+    return new Feed<>(false, null, why);
+  }
+
   public static <T> Feed<T> awaited() {
     return new Feed<>(true, null, null);
   }

@@ -57,6 +57,23 @@ class CsdsAccessTest {
   }
 
   @Test
+  void aGrpcApplicationGetsItsAdminAccess() throws IOException {
+    SecuredCsds application = new SecuredCsds(bed, authority, false);
+    application.token = "for-applications";
+    Path config =
+        bed.write(
+            Path.of("grpc.yaml"),
+            "admin: 'grpc:%s'\nadminAccess: {tls: {insecureSkipVerify: true}, bearerToken: for-applications}"
+                .formatted(application.address));
+    bed.own(
+        AfterackServer.start(
+            "--config=" + config, "--data=" + config + ".data", "--listen=127.0.0.1:0"));
+
+    Await.until("a request that was let in", () -> application.request != null);
+    assertThat(application.header("authorization")).isEqualTo("Bearer for-applications");
+  }
+
+  @Test
   void aNodeThatOnlyCsdsKnowsHasItsSyncAndNothingProven() throws IOException {
     SecuredCsds csds = new SecuredCsds(bed, authority, false);
     csds.token = "t";

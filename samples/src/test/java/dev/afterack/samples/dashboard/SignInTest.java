@@ -24,6 +24,9 @@ class SignInTest {
     page.keyboard().press("Enter");
     assertThat(page.locator("header")).containsText("wallboard, read-only");
     tab.audit("signed-in");
+    tab.go("#/alerts");
+    assertThat(page.locator("main")).containsText("needs the role silence");
+    assertThat(page.locator("main button")).hasCount(0);
 
     page.getByText("Sign out").click();
     assertThat(page.getByLabel("Token")).isVisible();

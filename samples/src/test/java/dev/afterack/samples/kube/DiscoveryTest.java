@@ -5,11 +5,13 @@ import static dev.afterack.samples.kube.KubeBed.awaitPolls;
 import static dev.afterack.samples.kube.KubeBed.awaitText;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.afterack.collector.targets.AdminAddress;
 import dev.afterack.collector.targets.TextFiles;
 import dev.afterack.samples.scenario.AfterackApi;
 import dev.afterack.samples.testbed.Address;
 import dev.afterack.samples.testbed.Await;
 import dev.afterack.samples.testbed.Envoy;
+import dev.afterack.samples.testbed.GrpcApp;
 import dev.afterack.samples.testbed.Relay;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,12 +51,15 @@ class DiscoveryTest {
     awaitPods(api, "two=ok");
     first.stop();
     awaitPolls(api, "second", 3);
+    assertThat(api.get(TRAFFIC).status()).isEqualTo(200);
+    assertThat(api.items("/api/v1/alerts")).isEmpty();
     two.status("{\"phase\": \"Succeeded\"}");
     awaitPods(api);
 
     assertThat(api.get("/api/v1/history").body())
         .contains("first")
         .doesNotContain("proxy-unreachable", "control-plane-disconnected");
+    assertThat(api.items("/api/v1/alerts")).isEmpty();
     assertThat(api.items(SOURCES).get(0).path("ok").asBoolean()).isTrue();
   }
 
@@ -121,6 +126,7 @@ class DiscoveryTest {
 
     relay.freeze();
     awaitText(api, SOURCES, "has stopped answering");
+    awaitText(api, "/api/v1/alerts", "source-failing");
     assertThat(api.get(TRAFFIC).body()).contains("list of pods");
   }
 
@@ -143,10 +149,33 @@ class DiscoveryTest {
     assertCannotTell(
         "check -n default," + kube.namespace.name() + flags, "list pods in namespace default");
     for (String command :
-        List.of("check", "wait traffic", "snapshot -o " + kube.bed.directory().resolve("saved"))) {
+        List.of(
+            "check",
+            "wait traffic --timeout 1m",
+            "snapshot -o " + kube.bed.directory().resolve("saved"))) {
       KubeBed.Run run = kube.run(command + flags);
       assertThat(run.code()).as(run.output()).isZero();
     }
+  }
+
+  @Test
+  void findsAGrpcApplicationByItsAnnotation() {
+    kube.allow(KubeBed.WATCH);
+    GrpcApp app = kube.bed.grpcApp("checkout");
+    app.serve("shop", app.server("v1"));
+    Await.until("a call", () -> app.call("shop").isFrom("v1"));
+    AdminAddress csds = AdminAddress.parse(app.target());
+    kube.namespace
+        .pod("checkout-0", new Address(csds.host(), csds.port()))
+        .grpc()
+        .container("app")
+        .start();
+
+    // It has neither the container nor the right to port-forward that Envoy's pods would need.
+    var api = new AfterackApi(kube.serve("container: envoy, via: port-forward").uri());
+
+    awaitPods(api, "checkout-0=ok");
+    assertThat(api.proxies().get(0).field("grpcLibrary").asText()).startsWith("gRPC Java 1.");
   }
 
   private void assertCannotTell(String line, String why) {

@@ -48,6 +48,7 @@ public final class KubeCluster {
   private final Address address = bed.freeAddress();
   private final Address etcd = bed.freeAddress();
   private final AtomicInteger namespaces = new AtomicInteger();
+  private final Certificate clients = Certificate.authority("clients");
   private final List<String> serverCommand;
   private final Kubelet kubelet;
   private @Nullable ChildProcess server;
@@ -75,6 +76,7 @@ public final class KubeCluster {
             "--cert-dir=" + file("certs"),
             "--token-auth-file="
                 + bed.write(file("tokens.csv"), adminToken + ",admin,admin,system:masters\n"),
+            "--client-ca-file=" + bed.write(file("clients.crt"), clients.pem()),
             "--authorization-mode=RBAC",
             "--endpoint-reconciler-type=none",
             "--service-account-issuer=https://issuer.test",
@@ -133,6 +135,11 @@ public final class KubeCluster {
     Namespace namespace = new Namespace(this, name);
     namespace.serviceAccount("default");
     return namespace;
+  }
+
+  /** A client certificate that signs this user in. */
+  Certificate certificateOf(String user) {
+    return clients.issue(user);
   }
 
   public Path adminKubeconfig() {

@@ -124,12 +124,30 @@ class PresetsTest {
     pod(shop, "web-0", ISTIO_LABELS, "istio-proxy", true);
     pod(shop, "ztunnel", "app: ztunnel", "istio-proxy", false);
     Checked without = check("--kube", "istio");
-    assertThat(without.code()).isEqualTo(3);
-    assertThat(without.output()).contains("istio-system", "--istiod none");
-    assertThat(check("--kube", "istio", "--istiod", "none").code()).isZero();
+    assertThat(without.code()).as(without.output()).isZero();
+    assertThat(without.output()).contains("istiod was not found", "istio-system");
+    Checked demanded = check("--kube", "istio", "--istiod-namespace", "istio-system");
+    assertThat(demanded.code()).as(demanded.output()).isEqualTo(3);
 
     IstiodStandIn istiod = new IstiodStandIn(bed, new Address(host, 15014), elsewhere, sidecar);
     pod(named("istio-system"), "istiod-0", "app: istiod, istio: pilot", "discovery", false);
+    shop.serviceAccount("viewer");
+    shop.allow("viewer", "[{apiGroups: [''], resources: [pods, pods/portforward], verbs: ['*']}]");
+    cluster.create(
+        "/apis/rbac.authorization.k8s.io/v1/clusterroles",
+        "metadata: {name: viewer}\nrules: " + KubeBed.WATCH);
+    cluster.create(
+        "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings",
+        """
+ metadata: {name: viewer}
+ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: viewer}
+ subjects: [{kind: ServiceAccount, name: viewer, namespace: %s}]
+ """
+            .formatted(shop.name()));
+    Checked seesOnlyItsPod = checkAs(shop.kubeconfig("viewer"), "--kube", "istio");
+    assertThat(seesOnlyItsPod.code()).as(seesOnlyItsPod.output()).isZero();
+    assertThat(seesOnlyItsPod.output()).contains("pods/portforward in namespace istio-system");
+
     Resource refused =
         Resources.staticCluster("api", bed.freeAddress()).with("lb_policy: CLUSTER_PROVIDED");
     sidecar.xds().push(refused).nacked();
@@ -222,7 +240,10 @@ class PresetsTest {
     String context =
         Files.readString(cluster.adminKubeconfig())
             .replaceFirst("namespace: '?default'?", "namespace: " + shop.name());
-    Path kubeconfig = bed.write(bed.directory().resolve("kubeconfig"), context);
+    return checkAs(bed.write(bed.directory().resolve("kubeconfig"), context), flags);
+  }
+
+  private static Checked checkAs(Path kubeconfig, String... flags) {
     StringWriter out = new StringWriter();
     String[] arguments =
         Stream.concat(

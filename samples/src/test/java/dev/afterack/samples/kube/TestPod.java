@@ -16,6 +16,7 @@ public final class TestPod {
   private final Map<String, String> labels = new TreeMap<>();
   private String container = "envoy";
   private String gates = "[]";
+  private String portAnnotation = "afterack.dev/admin-port";
   private String ip;
 
   TestPod(Namespace namespace, String name, Address admin) {
@@ -33,6 +34,11 @@ public final class TestPod {
 
   public TestPod container(String containerName) {
     container = containerName;
+    return this;
+  }
+
+  public TestPod grpc() {
+    portAnnotation = "afterack.dev/grpc-port";
     return this;
   }
 
@@ -56,10 +62,11 @@ public final class TestPod {
     cluster.create(
         namespace.path("pods"),
         """
-        metadata: {name: %s, labels: {%s}, annotations: {afterack.dev/admin-port: '%d'}}
+        metadata: {name: %s, labels: {%s}, annotations: {%s: '%d'}}
         spec: {nodeName: %s, readinessGates: %s, containers: [{name: %s, image: envoy}]}
         """
-            .formatted(name, pairs, admin.port(), KubeCluster.NODE, gates, container));
+            .formatted(
+                name, pairs, portAnnotation, admin.port(), KubeCluster.NODE, gates, container));
     cluster.kubelet().host(namespace.name(), name, admin.host());
     return this;
   }

@@ -120,12 +120,15 @@ public final class Alerting implements AlertDesk, AutoCloseable {
     // Read first: once it is false, the proxies that it waited for are in the view.
     boolean joining = view.isJoining() || (view.arePodsInDoubt() && view.all().isEmpty());
     Map<String, String> down = new TreeMap<>();
+    Map<String, String> failing = new TreeMap<>();
     for (SourceStatus source : view.sources()) {
       String error = source.error();
       if (source.kind() == SourceStatus.Kind.CSDS && error != null) {
         down.put(source.address(), error);
+      } else if (source.kind() != SourceStatus.Kind.ADMIN && error != null) {
+        failing.put(source.kind().word() + " " + source.address(), error);
       }
     }
-    return new FleetState(view.proxies(), joining, down);
+    return new FleetState(view.proxies(), joining, down, failing);
   }
 }

@@ -70,7 +70,7 @@ final class ConfigCommand implements Callable<Integer> {
               + settings.alerts().receivers().size()
               + ".");
       if (sources.isEmpty()) {
-        out.println("It names no source, so serve needs --admin, --targets or --csds.");
+        out.println("It names no source, so serve needs --admin, --targets, --csds or --kube.");
       }
       if (settings.alerts().receivers().isEmpty()) {
         out.println("It has no receiver, so alerts are shown and nobody is notified.");

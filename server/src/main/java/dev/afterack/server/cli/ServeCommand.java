@@ -101,7 +101,8 @@ public final class ServeCommand implements Callable<Integer> {
         Durations.format(settings.policy().interval()),
         server.uri());
     if (settings.sources().isEmpty()) {
-      log.warn("No source is given, so nothing is watched. Add --admin, --targets or --csds.");
+      log.warn(
+          "No source is given, so nothing is watched. Add --admin, --targets, --csds or --kube.");
     }
     if (!hearsHangups && sourceOptions.config != null) {
       log.info(

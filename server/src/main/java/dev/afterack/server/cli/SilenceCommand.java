@@ -70,7 +70,7 @@ final class SilenceCommand implements Callable<Integer> {
         names = "--code",
         paramLabel = "CODE",
         split = ",",
-        description = "A finding code, or proxies-unknown. Repeatable.")
+        description = "A finding code, proxies-unknown or source-failing. Repeatable.")
     List<String> codes = new ArrayList<>();
 
     @Option(

@@ -70,6 +70,9 @@ final class TextReport {
     if (assessment.process() != null && !assessment.process().version().isEmpty()) {
       facts.add("Envoy " + assessment.process().version());
     }
+    if (assessment.process() != null && assessment.process().grpcLibrary() != null) {
+      facts.add(assessment.process().grpcLibrary());
+    }
     facts.add("sync: " + assessment.sync().word());
     Instant asOf = assessment.evidenceAt();
     if (skipped != null && asOf != null) {

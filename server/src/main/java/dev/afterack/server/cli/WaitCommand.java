@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,8 +43,8 @@ import picocli.CommandLine.Spec;
 final class WaitCommand implements Callable<Integer> {
   static final List<String> GATES = List.of("traffic", "effective", "certificate");
 
-  private static final List<String> POLLING_FLAGS =
-      List.of("--admin", "--targets", "--csds", "--probe", "--config", "--interval", "--grace");
+  private static final String SOURCES = "sources";
+  private static final List<String> POLICY_FLAGS = List.of("--interval", "--grace");
 
   @Parameters(
       arity = "0..1",
@@ -69,7 +70,8 @@ final class WaitCommand implements Callable<Integer> {
   @Option(names = "--ca-file", paramLabel = "FILE", description = ServerOptions.CA_HELP)
   @Nullable String caFile;
 
-  @Mixin final SourceOptions sourceOptions = new SourceOptions();
+  @Mixin(name = SOURCES)
+  final SourceOptions sourceOptions = new SourceOptions();
 
   @Option(names = "--interval", paramLabel = "TIME", description = "With sources: as for serve.")
   @Nullable String interval;
@@ -150,8 +152,15 @@ final class WaitCommand implements Callable<Integer> {
 
   private GateSource open(ParseResult given) {
     Map<String, String> environment = System.getenv();
+    // Every flag of a source counts. One that was overlooked would get some server's answer.
+    Stream<String> sourceFlags =
+        Objects.requireNonNull(given.commandSpec().mixins().get(SOURCES)).options().stream()
+            .map(option -> option.longestName());
     String polling =
-        POLLING_FLAGS.stream().filter(given::hasMatchedOption).findFirst().orElse(null);
+        Stream.concat(sourceFlags, POLICY_FLAGS.stream())
+            .filter(given::hasMatchedOption)
+            .findFirst()
+            .orElse(null);
     if (polling == null) {
       return new ServerGates(ServerOptions.connect(server, tokenFile, caFile));
     }

@@ -3,7 +3,6 @@ package dev.afterack.server.fleet;
 import dev.afterack.collector.admin.AdminCollector;
 import dev.afterack.collector.admin.AdminWatch;
 import dev.afterack.collector.content.Contents;
-import dev.afterack.collector.credentials.Credentials;
 import dev.afterack.collector.csds.CsdsCollector;
 import dev.afterack.collector.csds.CsdsSnapshot;
 import dev.afterack.collector.csds.CsdsSource;
@@ -34,6 +33,7 @@ final class Collectors implements Pollers, AutoCloseable {
   private final @Nullable Prober prober;
   private final @Nullable PodSource pods;
   private final Vertx vertx;
+  private volatile AdminAccess access = AdminAccess.NONE;
   private @Nullable CsdsCollector csds;
   private @Nullable IstiodCollector istiod;
   private @Nullable GrpcCollector grpc;
@@ -47,15 +47,15 @@ final class Collectors implements Pollers, AutoCloseable {
     this.admin = new AdminCollector(vertx, contents, interval, stats);
   }
 
-  void use(AdminAccess access) {
-    admin.use(access);
+  void use(AdminAccess next) {
+    access = next;
+    admin.use(next);
   }
 
   @Override
   public Watch admin(AdminAddress address, Consumer<Feed<AdminEvidence>> onFeed) {
     if (address.grpc()) {
-      return grpc(
-          address, Credentials.NONE, pods == null ? onFeed : pods.screened(address, onFeed));
+      return grpc(address, pods == null ? onFeed : pods.screened(address, onFeed));
     }
     Consumer<Feed<AdminEvidence>> listener =
         prober == null ? onFeed : prober.probing(address, onFeed);
@@ -64,12 +64,11 @@ final class Collectors implements Pollers, AutoCloseable {
     return new Watch(watch::pollSoon, watch::close);
   }
 
-  private synchronized Watch grpc(
-      AdminAddress address, Credentials credentials, Consumer<Feed<AdminEvidence>> onFeed) {
+  private synchronized Watch grpc(AdminAddress address, Consumer<Feed<AdminEvidence>> onFeed) {
     if (grpc == null) {
       grpc = new GrpcCollector(contents, interval);
     }
-    GrpcWatch watch = grpc.watch(address, credentials, onFeed);
+    GrpcWatch watch = grpc.watch(address, () -> access.of(address), onFeed);
     return new Watch(watch::pollSoon, watch::close);
   }
 

@@ -37,8 +37,10 @@ record CsdsJoin(List<Feed<CsdsSnapshot>> feeds, Duration interval) {
 
   /** A node is reported as not listed only if every source answered without it. */
   Feed<Intent> about(@Nullable String nodeId) {
-    if (feeds.isEmpty()) {
-      return Feed.none();
+    List<Feed<CsdsSnapshot>> inUse = feeds.stream().filter(Feed::configured).toList();
+    if (inUse.isEmpty()) {
+      PollFailure why = feeds.isEmpty() ? null : feeds.get(0).failure();
+      return why == null ? Feed.none() : Feed.lacking(why);
     }
     if (nodeId == null) {
       return Feed.awaited();
@@ -47,7 +49,7 @@ record CsdsJoin(List<Feed<CsdsSnapshot>> feeds, Duration interval) {
     List<Instant> answeredAt = new ArrayList<>();
     Feed<Intent> lastKnown = null;
     PollFailure anyFailure = null;
-    for (Feed<CsdsSnapshot> feed : feeds) {
+    for (Feed<CsdsSnapshot> feed : inUse) {
       CsdsSnapshot snapshot = feed.latest();
       Intent intent = snapshot == null ? null : snapshot.nodes().get(nodeId);
       if (intent != null && isCurrent(feed, intent)) {
@@ -62,7 +64,7 @@ record CsdsJoin(List<Feed<CsdsSnapshot>> feeds, Duration interval) {
     if (!current.isEmpty()) {
       return Feed.of(firstRecent(current));
     }
-    if (answeredAt.size() == feeds.size()) {
+    if (answeredAt.size() == inUse.size()) {
       Instant oldest = answeredAt.stream().min(Comparator.naturalOrder()).orElseThrow();
       return Feed.of(Intent.notListed(oldest, nodeId));
     }

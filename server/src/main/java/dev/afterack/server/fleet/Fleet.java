@@ -196,6 +196,9 @@ public final class Fleet implements AutoCloseable {
     } else if (settings.addresses() == null
         && pods != null
         && sources.kubernetes().chosenPreset().istiod()) {
+      if (settings.namespace() == null) {
+        istiods.makeOptional();
+      }
       Istiods.Starter starter = collectors.istiod(settings.access());
       IstiodPods.watch(
           pods,

@@ -49,11 +49,12 @@ final class Istiods {
   private final Executor thread;
   private final Runnable onChange;
   private final Journal journal;
-  private final FleetView view;
+  private final IstiodStatuses statuses;
   private final Map<AdminAddress, Source<CsdsSnapshot>> replicas = new LinkedHashMap<>();
   private final Map<String, Interest> interests = new ConcurrentHashMap<>();
   private final Map<String, Long> awaitedAtNanos = new ConcurrentHashMap<>();
   private boolean admitsStrangers;
+  private @Nullable String searchError;
   private Map<String, Set<String>> nodeIdsByName = Map.of();
   private @Nullable Feed<CsdsSnapshot> undiscovered;
   private @Nullable List<Feed<CsdsSnapshot>> feeds;
@@ -61,7 +62,7 @@ final class Istiods {
   Istiods(Duration interval, Journal journal, FleetView view, Executor thread, Runnable onChange) {
     this.interval = interval;
     this.journal = journal;
-    this.view = view;
+    this.statuses = new IstiodStatuses(view);
     this.thread = thread;
     this.onChange = onChange;
   }
@@ -69,6 +70,11 @@ final class Istiods {
   /** Lets the proxies that only istiod knows belong to the fleet. */
   void admitStrangers() {
     admitsStrangers = true;
+  }
+
+  /** Nobody asked for istiod, so until it first answers, a failure is a blind spot and no fault. */
+  void makeOptional() {
+    statuses.makeOptional();
   }
 
   boolean isInUse() {
@@ -84,7 +90,7 @@ final class Istiods {
       if (!addresses.contains(address)) {
         Source<CsdsSnapshot> gone = Objects.requireNonNull(replicas.remove(address));
         gone.close();
-        view.removeSource(gone.status(null));
+        statuses.remove(gone.status(null));
       }
     }
     for (AdminAddress address : addresses) {
@@ -96,7 +102,7 @@ final class Istiods {
                 CsdsSnapshot::readAt,
                 new PollBudget(CONFIRMATIONS, interval));
         replicas.put(address, source);
-        view.putSource(source.status(null));
+        statuses.put(source.status(null));
         source.polledBy(
             starter.start(
                 address, this::interestIn, feed -> thread.execute(() -> accept(source, feed))));
@@ -108,14 +114,21 @@ final class Istiods {
   /** Takes the outcome of a search for replicas, which stands in for them while there are none. */
   void setFound(List<AdminAddress> addresses, SourceStatus search, Starter starter) {
     String error = search.error();
+    if (search.awaited()) {
+      statuses.put(search);
+    }
     Feed<CsdsSnapshot> awaited = Feed.awaited();
     undiscovered =
         error == null
             ? awaited
             : awaited.failed(new PollFailure(PollFailure.Cause.UNREACHABLE, error, Instant.now()));
     setReplicas(addresses, starter);
-    view.putSource(search);
+    if (!Objects.equals(error, searchError)) {
+      searchError = error;
+      journal.sourceChanged(search);
+    }
     onChange.run();
+    thread.execute(() -> statuses.put(search));
   }
 
   private void accept(Source<CsdsSnapshot> source, Feed<CsdsSnapshot> feed) {
@@ -123,13 +136,16 @@ final class Istiods {
       return;
     }
     source.accept(feed, null, journal);
+    if (feed.latest() != null) {
+      statuses.answered();
+    }
     feeds = null;
     onChange.run();
     // After the assessments, so that whoever sees the source answered also sees what it said.
     thread.execute(
         () -> {
           if (replicas.containsValue(source)) {
-            view.putSource(source.status(null));
+            statuses.put(source.status(null));
           }
         });
   }
@@ -166,10 +182,11 @@ final class Istiods {
 
   List<Feed<CsdsSnapshot>> feeds() {
     if (feeds == null) {
-      feeds =
+      Stream<Feed<CsdsSnapshot>> all =
           replicas.isEmpty()
-              ? Stream.ofNullable(undiscovered).toList()
-              : replicas.values().stream().map(source -> byNodeId(source.feed())).toList();
+              ? Stream.ofNullable(undiscovered)
+              : replicas.values().stream().map(source -> byNodeId(source.feed()));
+      feeds = all.map(statuses::excused).toList();
     }
     return feeds;
   }

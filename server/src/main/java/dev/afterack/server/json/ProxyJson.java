@@ -34,7 +34,8 @@ public final class ProxyJson {
         .put("address", admin == null ? null : admin.address())
         .put(
             "envoyVersion",
-            process == null || process.version().isEmpty() ? null : process.version());
+            process == null || process.version().isEmpty() ? null : process.version())
+        .put("grpcLibrary", process == null ? null : process.grpcLibrary());
     json.set(
         "resourceCounts",
         Json.counts(

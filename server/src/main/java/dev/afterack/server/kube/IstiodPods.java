@@ -17,7 +17,7 @@ public final class IstiodPods {
   private static final String SELECTOR = "app=istiod";
   private static final int MONITORING_PORT = 15014;
   private static final String WAYS_OUT =
-      " Use --istiod-namespace NAME, --istiod HOST:PORT or --istiod none.";
+      " If it runs elsewhere, use --istiod-namespace NAME or --istiod HOST:PORT.";
 
   /**
    * The replicas as last known.

@@ -118,7 +118,7 @@ public final class PodSource implements AutoCloseable {
         : new OwnEvidence(
             pod.fullName(),
             settings.chosenPreset().podOfNode(),
-            PresetAdvice.adding(settings.chosenPreset(), listener));
+            pod.grpc() ? listener : PresetAdvice.adding(settings.chosenPreset(), listener));
   }
 
   /** The payload that has gone to or through the API server so far. */
@@ -196,7 +196,7 @@ public final class PodSource implements AutoCloseable {
                     "Pod "
                         + pod.fullName()
                         + " is left out: its annotation "
-                        + Pod.PORT_ANNOTATION
+                        + pod.portAnnotation()
                         + " is no port from 1 to 65535.");
     if (badPort.isPresent() || anyMatched) {
       return badPort;

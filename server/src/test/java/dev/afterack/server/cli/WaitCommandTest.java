@@ -162,6 +162,8 @@ class WaitCommandTest {
           traffic --server URL --token hunter2                  | unknown option --token
           traffic --server URL --token-file absent              | --token-file: absent: no such file
           traffic --server URL --probe                          | --probe: given beside --server
+          traffic --server URL --kube istio -n shop             | --kube: given beside --server
+          traffic --server URL --istiod 127.0.0.1:1             | --istiod: given beside --server
           traffic --server URL?token=hunter2                    | a token goes in --token-file
           traffic --server http://me:hunter2@127.0.0.1:1        | a token goes in --token-file
           traffic --server ftp://127.0.0.1:1                    | --server: ftp://127.0.0.1:1 (expected:

@@ -14,6 +14,18 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class CsdsJoinTest {
+  @Test
+  void aLackingSourceLeavesTheOthersToSpeak() {
+    PollFailure why = new PollFailure(PollFailure.Cause.UNREACHABLE, "no istiod", Instant.EPOCH);
+    Feed<CsdsSnapshot> lacking = Feed.lacking(why);
+    Feed<CsdsSnapshot> empty = Feed.of(new CsdsSnapshot(Instant.EPOCH, Map.of()));
+
+    assertThat(new CsdsJoin(List.of(lacking), Duration.ZERO).about("a"))
+        .isEqualTo(Feed.lacking(why));
+    assertThat(new CsdsJoin(List.of(lacking, empty), Duration.ZERO).about("a"))
+        .isEqualTo(Feed.of(Intent.notListed(Instant.EPOCH, "a")));
+  }
+
   private static final Instant NOW = Instant.parse("2025-01-01T00:00:00Z");
   private static final PollFailure DOWN = new PollFailure(PollFailure.Cause.REFUSED, "down", NOW);
 

@@ -72,6 +72,7 @@ class GatedPodTest {
         "uid",
         "127.0.0.1",
         1,
+        false,
         Map.of(),
         "",
         at(0),

@@ -174,10 +174,19 @@ final class GrpcAnswers {
               .distinct()
               .toList());
     }
+    String library = (node.getUserAgentName() + " " + node.getUserAgentVersion()).strip();
     // CSDS has no start time.
     EnvoyProcess process =
-        new EnvoyProcess(node.getId(), node.getCluster(), "", Instant.EPOCH, 0, null, 0, null);
-    String library = (node.getUserAgentName() + " " + node.getUserAgentVersion()).strip();
+        new EnvoyProcess(
+            node.getId(),
+            node.getCluster(),
+            "",
+            Instant.EPOCH,
+            0,
+            null,
+            0,
+            null,
+            library.isEmpty() ? "gRPC" : library);
     return new AdminEvidence(
         readAt,
         process,

@@ -3,7 +3,6 @@ package dev.afterack.collector.grpc;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.afterack.collector.content.Contents;
 import dev.afterack.collector.credentials.Credentials;
-import dev.afterack.collector.csds.CsdsConnection;
 import dev.afterack.collector.targets.AdminAddress;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Feed;
@@ -13,11 +12,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Polls any number of gRPC applications, on two threads. */
 public final class GrpcCollector implements AutoCloseable {
-  private static final Duration TIMEOUT = Duration.ofSeconds(10);
-  private static final int MAX_ANSWER_BYTES = 64 << 20;
 
   private final ScheduledThreadPoolExecutor threads =
       new ScheduledThreadPoolExecutor(
@@ -34,15 +32,19 @@ public final class GrpcCollector implements AutoCloseable {
     threads.setRemoveOnCancelPolicy(true);
   }
 
-  /** Polls at once, and then every interval. The listener is called after every poll. */
+  /**
+   * Polls at once, and then every interval. The listener is called after every poll.
+   *
+   * @param credentials is asked before each poll, since a reload may change them
+   */
   public GrpcWatch watch(
-      AdminAddress address, Credentials credentials, Consumer<Feed<AdminEvidence>> listener) {
-    CsdsConnection connection =
-        new CsdsConnection(address, null, credentials, TIMEOUT, MAX_ANSWER_BYTES);
+      AdminAddress address,
+      Supplier<Credentials> credentials,
+      Consumer<Feed<AdminEvidence>> listener) {
     GrpcWatch watch =
         new GrpcWatch(
             address,
-            connection,
+            new GrpcLink(address, credentials),
             new GrpcAnswers(contents),
             threads,
             interval,

@@ -1,7 +1,6 @@
 package dev.afterack.collector.grpc;
 
 import dev.afterack.collector.content.Redaction;
-import dev.afterack.collector.csds.CsdsConnection;
 import dev.afterack.collector.targets.AdminAddress;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Feed;
@@ -28,7 +27,7 @@ public final class GrpcWatch implements AutoCloseable {
   private static final long SETTLING_MILLIS = 100;
 
   private final AdminAddress address;
-  private final CsdsConnection connection;
+  private final GrpcLink link;
   private final GrpcAnswers answers;
   private final ScheduledExecutorService threads;
   private final long intervalNanos;
@@ -46,14 +45,14 @@ public final class GrpcWatch implements AutoCloseable {
 
   GrpcWatch(
       AdminAddress address,
-      CsdsConnection connection,
+      GrpcLink link,
       GrpcAnswers answers,
       ScheduledExecutorService threads,
       Duration interval,
       Consumer<Feed<AdminEvidence>> listener,
       Consumer<GrpcWatch> onClose) {
     this.address = address;
-    this.connection = connection;
+    this.link = link;
     this.answers = answers;
     this.threads = threads;
     this.intervalNanos = interval.toNanos();
@@ -72,7 +71,7 @@ public final class GrpcWatch implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    connection.close();
+    link.close();
     onClose.accept(this);
   }
 
@@ -124,7 +123,7 @@ public final class GrpcWatch implements AutoCloseable {
               "cannot be read through a port-forward (expected: its pod IP)"));
     }
     return CompletableFuture.completedFuture(ClientStatusRequest.getDefaultInstance())
-        .thenComposeAsync(request -> connection.ask(request, Map.of()), when)
+        .thenComposeAsync(request -> link.current().ask(request, Map.of()), when)
         .thenApplyAsync(answer -> answers.read(answer, began), threads);
   }
 
@@ -135,7 +134,7 @@ public final class GrpcWatch implements AutoCloseable {
                 PollFailure.Cause.BAD_ANSWER,
                 "CSDS at " + address + " " + Redaction.ofText(String.valueOf(wrong.getMessage())),
                 began)
-            : connection.explain(error, address.toString(), began);
+            : link.current().explain(error, address.toString(), began);
     return new PollFailure(failure.cause(), failure.message(), began, true);
   }
 

@@ -54,9 +54,12 @@ public final class Cluster implements AutoCloseable {
     added.forEach(PodWatch::start);
   }
 
-  /** Where a pod's admin API answers, under the pod's key. */
+  /** Where a pod's admin API answers, under the pod's key. gRPC takes no port-forward. */
   public AdminAddress addressOf(Pod pod, Via via) {
     AdminAddress direct = AdminAddress.parse(pod.hostAndPort()).named(pod.key());
+    if (pod.grpc()) {
+      return direct.asGrpc();
+    }
     return via == Via.POD_IP ? direct : direct.through(forwards.to(pod));
   }
 
@@ -92,6 +95,7 @@ public final class Cluster implements AutoCloseable {
   @Override
   public void close() {
     watches.forEach(PodWatch::close);
+    watches.forEach(PodWatch::awaitEnd);
     api.close();
   }
 }

@@ -38,7 +38,6 @@ final class CredentialPlugin {
       if (status.hasNonNull("clientCertificateData") && status.hasNonNull("clientKeyData")) {
         config.setClientCertData(status.path("clientCertificateData").asText());
         config.setClientKeyData(status.path("clientKeyData").asText());
-        config.setClientKeyAlgo(config.getClientKeyData().contains("BEGIN EC") ? "EC" : "RSA");
       }
       config.setAutoOAuthToken(status.path("token").textValue());
       if (config.getAutoOAuthToken() != null || config.getClientCertData() != null) {

@@ -6,7 +6,8 @@ import java.util.Map;
 /**
  * What is kept of a pod that has an address and has not finished.
  *
- * @param port the admin port; 0 if its annotation is no port
+ * @param port the admin or CSDS port; 0 if its annotation is no port
+ * @param grpc whether it is a proxyless gRPC application
  * @param owner the uid of its controller; empty if it has none
  * @param started whether Envoy's container has ever run
  * @param running whether it runs now
@@ -17,6 +18,7 @@ public record Pod(
     String uid,
     String ip,
     int port,
+    boolean grpc,
     Map<String, String> labels,
     String owner,
     Instant createdAt,
@@ -27,6 +29,7 @@ public record Pod(
     Condition condition) {
   public static final String READINESS_GATE = "afterack.dev/ready";
   public static final String PORT_ANNOTATION = "afterack.dev/admin-port";
+  public static final String GRPC_ANNOTATION = "afterack.dev/grpc-port";
   private static final int UID_SHOWN = 8;
 
   /** The state of Afterack's readiness gate. */
@@ -51,11 +54,16 @@ public record Pod(
     return fullName()
         + "/"
         + uid.substring(0, Math.min(UID_SHOWN, uid.length()))
-        + "/"
+        + (grpc ? "/grpc:" : "/")
         + hostAndPort();
   }
 
-  /** Whether an Envoy should be answering in it. */
+  /** The annotation that would give its port. */
+  public String portAnnotation() {
+    return grpc ? GRPC_ANNOTATION : PORT_ANNOTATION;
+  }
+
+  /** Whether a proxy should be answering in it. */
   public boolean isTarget() {
     return started && !terminating && port > 0;
   }

@@ -26,7 +26,10 @@ final class PodReader {
     JsonNode status = pod.path("status");
     String phase = status.path("phase").asText();
     String ip = status.path("podIP").asText();
-    String container = query.container();
+    JsonNode annotations = metadata.path("annotations");
+    boolean grpc = annotations.has(Pod.GRPC_ANNOTATION);
+    // The application's own container serves CSDS, whatever a mesh has injected beside it.
+    String container = grpc ? null : query.container();
     if (phase.equals("Succeeded") || phase.equals("Failed") || !InetAddresses.isInetAddress(ip)) {
       return null;
     }
@@ -53,7 +56,8 @@ final class PodReader {
         metadata.path("name").asText(),
         metadata.path("uid").asText(),
         ip,
-        port(metadata.path("annotations").path(Pod.PORT_ANNOTATION), query.port()),
+        port(annotations.path(grpc ? Pod.GRPC_ANNOTATION : Pod.PORT_ANNOTATION), query.port()),
+        grpc,
         labels(metadata),
         having("controller", "true", metadata.path("ownerReferences")).stream()
             .map(owner -> TEXTS.intern(owner.path("uid").asText()))

@@ -3,6 +3,7 @@ package dev.afterack.collector.kube;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.Collections;
@@ -177,5 +178,10 @@ final class PodWatch implements AutoCloseable {
   public void close() {
     closed = true;
     thread.interrupt();
+  }
+
+  /** Its request must have been given up before Vert.x stops, or Netty logs an error. */
+  void awaitEnd() {
+    Uninterruptibles.joinUninterruptibly(thread, Duration.ofSeconds(1));
   }
 }

@@ -8,17 +8,21 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
 import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClient;
 import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClientFactory;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.io.File;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManager;
 import org.jspecify.annotations.Nullable;
 
 /** An HTTP client that is signed in to one cluster, and stays so while credentials rotate. */
@@ -106,8 +110,15 @@ final class Session implements AutoCloseable {
       config.setOauthTokenProvider(() -> Strings.nullToEmpty(token));
     }
     try {
-      return new Vertx5HttpClientFactory(vertx).newBuilder(config).build();
-    } catch (RuntimeException e) {
+      KeyManager[] identity = ClientCertificates.takeFrom(config);
+      HttpClient.Builder builder = new Vertx5HttpClientFactory(vertx).newBuilder(config);
+      if (identity != null) {
+        builder.sslContext(identity, SSLUtils.trustManagers(config));
+      }
+      return builder.build();
+    } catch (IllegalArgumentException e) {
+      throw new KubeException("Kubernetes credentials: " + e.getMessage());
+    } catch (RuntimeException | GeneralSecurityException | IOException e) {
       throw new KubeException(
           "the certificates for the Kubernetes API server cannot be loaded: "
               + KubeException.quote(Throwables.getRootCause(e).toString()));

@@ -7,7 +7,7 @@ paths:
       parameters:
         - {name: state, in: query, description: Only these states., explode: false, schema: {type: array, items: {$ref: "#/components/schemas/AlertState"}}}
         - {name: severity, in: query, description: Only these severities., explode: false, schema: {type: array, items: {$ref: "#/components/schemas/Severity"}}}
-        - {name: code, in: query, description: "Only these finding codes, or `proxies-unknown`.", explode: false, schema: {type: array, items: {type: string}}, example: [config-rejected, proxies-unknown]}
+        - {name: code, in: query, description: "Only these finding codes, `proxies-unknown` or `source-failing`.", explode: false, schema: {type: array, items: {type: string}}, example: [config-rejected, proxies-unknown]}
         - {$ref: "#/components/parameters/resource"}
         - {name: receiver, in: query, description: Only those routed to this receiver., schema: {type: string}, example: ops}
         - {name: q, in: query, description: "Only those with this text in the title or message, in any letter case.", schema: {type: string}, example: shop}
@@ -91,7 +91,7 @@ components:
         id: {description: "The same for the same code, resource and labels.", type: string}
         state: {description: Where it is in its life., $ref: "#/components/schemas/AlertState"}
         title: {description: One line on what and where., type: string}
-        code: {description: "A finding code, or `proxies-unknown`.", type: string}
+        code: {description: "A finding code, `proxies-unknown` or `source-failing`.", type: string}
         severity: {description: The worst on any proxy., $ref: "#/components/schemas/Severity"}
         resource: {description: What is at fault., $ref: "#/components/schemas/ResourceKey"}
         labels: {description: The values of the labels in `alerts.splitBy`., type: object, additionalProperties: {type: string}}
@@ -154,7 +154,7 @@ components:
           type: object
           properties: &match
             severity: {description: Any of these; empty for all., type: array, items: {$ref: "#/components/schemas/Severity"}}
-            code: {description: "Any of these finding codes, or `proxies-unknown`; empty for all.", type: array, items: {type: string}}
+            code: {description: "Any of these finding codes, `proxies-unknown` or `source-failing`; empty for all.", type: array, items: {type: string}}
             resource: {description: "TYPE/NAME, in which `*` stands for any text.", type: string}
             selector: {description: "`k=v,k!=v` over the proxy's labels; null for all.", type: [string, "null"]}
         reason: &reason {description: "Why, for whoever is on call.", type: string, maxLength: 1000}

@@ -124,6 +124,7 @@ components:
         evidenceAt: {description: When the last good read began., type: [string, "null"], format: date-time}
         address: {description: Its admin address; null if only CSDS knows the proxy., type: [string, "null"]}
         envoyVersion: {description: Null until its admin API has told it., type: [string, "null"]}
+        grpcLibrary: {description: "The library of a proxyless gRPC application, once it has answered; otherwise null.", type: [string, "null"]}
         resourceCounts: {description: "Its resources, by state.", $ref: "#/components/schemas/StateCounts"}
         findings: {description: "Worst first. While the verdict is `unknown`, the last known ones.", type: array, items: {$ref: "#/components/schemas/Finding"}}
 
