@@ -59,10 +59,13 @@ final class KubeBed implements AutoCloseable {
   }
 
   AfterackServer serve(Path kubeconfig, String keys, String... flags) {
+    return serveOn(
+        "store: {url: 'jdbc:h2:mem:" + UUID.randomUUID() + "'}\n", kubeconfig, keys, flags);
+  }
+
+  AfterackServer serveOn(String store, Path kubeconfig, String keys, String... flags) {
     String id = UUID.randomUUID().toString();
-    String config =
-        "store: {url: 'jdbc:h2:mem:%s'}\nkubernetes: {kubeconfig: '%s', %s}"
-            .formatted(id, kubeconfig, keys);
+    String config = store + "kubernetes: {kubeconfig: '%s', %s}".formatted(kubeconfig, keys);
     var arguments = new ArrayList<>(List.of(flags));
     arguments.addAll(
         List.of(

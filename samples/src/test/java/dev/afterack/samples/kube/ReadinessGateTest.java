@@ -17,12 +17,14 @@ import dev.afterack.samples.testbed.Await;
 import dev.afterack.samples.testbed.Envoy;
 import dev.afterack.samples.testbed.Resources;
 import dev.afterack.server.AfterackServer;
+import dev.afterack.server.history.PostgresServer;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -71,6 +73,38 @@ class ReadinessGateTest {
 
     envoy.admin().post("/healthcheck/fail");
     await(gated, "False", "Down");
+  }
+
+  @Test
+  void isSetByOneReplicaAndThenByTheNext() {
+    kube.allow(KubeBed.WATCH);
+    Envoy envoy = kube.envoy("edge");
+    TestPod pod = kube.pod("gated", envoy).readinessGate(GATE).start();
+    String store = PostgresServer.shared().config(PostgresServer.shared().newDatabase());
+    List<AfterackServer> replicas =
+        Stream.generate(() -> kube.serveOn(store, kube.namespace.kubeconfig(KubeBed.ACCOUNT), KEYS))
+            .limit(2)
+            .toList();
+    replicas.forEach(replica -> awaitPolls(new AfterackApi(replica.uri()), "edge", 3));
+
+    // Each that tries to write is refused, and says so.
+    List<AfterackServer> writers =
+        Await.value(
+            () -> "exactly one replica to try",
+            () ->
+                Optional.of(
+                        replicas.stream()
+                            .filter(
+                                replica ->
+                                    new AfterackApi(replica.uri())
+                                        .get("/api/v1/sources")
+                                        .body()
+                                        .contains("patch pods/status"))
+                            .toList())
+                    .filter(trying -> trying.size() == 1));
+    writers.get(0).close();
+    kube.allow(PATCH);
+    await(pod, "True", "Ready");
   }
 
   @Test
