@@ -74,6 +74,13 @@
   <build>
     <finalName>afterack-demo</finalName>
     <plugins>
+      <!-- These tests mostly wait for other processes, so two classes run at once. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
       <!-- The class path of ./afterack demo. Without versions, an upgrade replaces the old jar. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -147,7 +147,7 @@ class WaitTest {
   void doesNotTalkToAServerThatItCannotTrust() {
     Backend server = bed.tlsBackend("afterack", Certificate.authority("other").issue("localhost"));
     assertThat(new Run("traffic --server https://" + server.address()).exits(2))
-        .contains("that Java trusts");
+        .contains("that Java or --ca-file trusts");
     assertThat(server.requests()).isZero();
   }
 
