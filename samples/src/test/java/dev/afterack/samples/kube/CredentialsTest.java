@@ -9,6 +9,7 @@ import dev.afterack.collector.kube.PodQuery;
 import dev.afterack.collector.targets.TextFiles;
 import dev.afterack.samples.testbed.Address;
 import dev.afterack.samples.testbed.Await;
+import dev.afterack.samples.testbed.Certificate;
 import io.vertx.core.Vertx;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -67,10 +68,31 @@ class CredentialsTest {
         kube.cluster.kubeconfig(kube.namespace.name(), user.formatted(plugin, token)), Map.of());
   }
 
+  @Test
+  void aClientCertificateIsReadAgain() {
+    String user = "system:serviceaccount:" + kube.namespace.name() + ":" + KubeBed.ACCOUNT;
+    Certificate foreign = Certificate.authority("other").issue(user);
+    Certificate own = kube.cluster.certificateOf(user);
+    Path pem =
+        kube.bed.write(kube.bed.directory().resolve("user.pem"), foreign.pem() + foreign.keyPem());
+    Path kubeconfig =
+        kube.cluster.kubeconfig(
+            kube.namespace.name(), "{client-certificate: '%s', client-key: '%1$s'}".formatted(pem));
+    assertRecovers(kubeconfig, Map.of(), () -> kube.bed.write(pem, own.pem() + own.keyPem()));
+  }
+
   private void assertFollowsTheToken(@Nullable Path kubeconfig, Map<String, String> environment) {
+    kube.bed.write(token, "expired");
+    assertRecovers(
+        kubeconfig,
+        environment,
+        () -> kube.bed.write(token, kube.namespace.token(KubeBed.ACCOUNT) + "\n"));
+  }
+
+  private void assertRecovers(
+      @Nullable Path kubeconfig, Map<String, String> environment, Runnable renewal) {
     kube.allow(KubeBed.WATCH);
     kube.namespace.pod("one", kube.bed.freeAddress()).start();
-    kube.bed.write(token, "expired");
     Vertx vertx = Vertx.vertx();
     kube.bed.<AutoCloseable>own(() -> vertx.close().await());
     Cluster cluster =
@@ -80,7 +102,7 @@ class CredentialsTest {
     Await.until("a first answer", () -> !lists.isEmpty());
     assertThat(lists.get(0).error()).contains("rejects the credentials");
 
-    kube.bed.write(token, kube.namespace.token(KubeBed.ACCOUNT) + "\n");
+    renewal.run();
     Await.until(
         "the pod",
         () -> lists.stream().anyMatch(list -> list.current() && list.pods().size() == 1));

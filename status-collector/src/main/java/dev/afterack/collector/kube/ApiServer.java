@@ -171,10 +171,13 @@ final class ApiServer implements AutoCloseable {
 
   private KubeException refusal(int status, byte[] body, Right right) {
     String said = reasonIn(body);
-    if (status == UNAUTHORIZED) {
+    // A certificate from an authority that the server does not name is not sent at all.
+    if (status == UNAUTHORIZED || (status == FORBIDDEN && said.contains("system:anonymous"))) {
       session.doubt();
       return new KubeException(
-          status, described() + " rejects the credentials. Have they expired?");
+          status,
+          described()
+              + " rejects the credentials. Have they expired, or are they for another cluster?");
     }
     if (status == FORBIDDEN) {
       return new KubeException(
