@@ -13,6 +13,7 @@ import io.grpc.xds.CsdsService;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.PrintStream;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -35,6 +36,10 @@ final class GrpcAppMain {
   private GrpcAppMain() {}
 
   public static void main(String[] args) throws IOException {
+    // Standard output carries the answers, so no library may log to it.
+    PrintStream answers = System.out;
+    System.setOut(System.err);
+    System.setProperty("logback.configurationFile", "dev/afterack/samples/demo/logback.xml");
     NettyServerBuilder.forAddress(new InetSocketAddress(args[0], Integer.parseInt(args[1])))
         .addService(CsdsService.newInstance())
         .build()
@@ -43,8 +48,7 @@ final class GrpcAppMain {
     new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))
         .lines()
         .forEach(
-            target ->
-                System.out.println(call(channels.computeIfAbsent(target, GrpcAppMain::open))));
+            target -> answers.println(call(channels.computeIfAbsent(target, GrpcAppMain::open))));
     System.exit(0);
   }
 
