@@ -8,7 +8,14 @@ import picocli.CommandLine.Option;
 @Command(
     name = "afterack bench",
     description = "Measures Afterack on loopback, on Linux.",
-    subcommands = {FleetBench.class, PollBench.class, SidecarBench.class, CheckBench.class})
+    subcommands = {
+      FleetBench.class,
+      PollBench.class,
+      PrometheusBench.class,
+      TrafficBench.class,
+      SidecarBench.class,
+      CheckBench.class
+    })
 public final class Bench {
   @Option(
       names = {"-h", "--help"},
