@@ -95,7 +95,7 @@ class ApiTest {
 
     assertThat(FakeService.fieldsOf(proxy))
         .isEqualTo(
-            "id labels sync verdict reason visibility evidenceAt address envoyVersion resourceCounts findings");
+            "id labels sync verdict reason visibility evidenceAt address envoyVersion grpcLibrary resourceCounts findings");
     JsonNode finding = proxy.at("/findings/0");
     assertThat(FakeService.fieldsOf(finding))
         .isEqualTo("code severity resource related impact message fix docs evidence since");
