@@ -36,8 +36,9 @@ class ProblemsViewTest {
       Envoy first = startEnvoy(bed, "edge-1");
       Envoy second = startEnvoy(bed, "edge-2");
       Site site = Site.watching(bed);
-      tab = bed.own(new Tab(site.uri())).go("");
-      page = tab.page();
+      tab = bed.own(new Tab(site.uri()));
+      tab.expectFailedRequests("401");
+      page = tab.go("").page();
 
       signIn();
       assertThat(page.locator("h1")).hasText("No problems on 2 proxies");
@@ -81,7 +82,6 @@ class ProblemsViewTest {
   }
 
   private void signIn() {
-    tab.expectFailedRequests("401");
     page.getByLabel("Token").fill("not-the-token");
     page.keyboard().press("Enter");
     assertThat(page.locator("[role=alert]")).hasText("The server refused that token.");

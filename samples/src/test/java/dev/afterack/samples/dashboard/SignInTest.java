@@ -17,8 +17,8 @@ class SignInTest {
   @Test
   void aReaderSignsInAndOut() {
     Tab tab = open("auth: {tokens: {name: wallboard, token: look}}");
-    Page page = tab.go("#/").page();
     tab.expectFailedRequests("401");
+    Page page = tab.go("#/").page();
 
     page.getByLabel("Token").fill("look");
     page.keyboard().press("Enter");
