@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,49 +54,7 @@ public record Assessment(
   /** How the reason begins until a proxy's first poll has ended. */
   public static final String FIRST_POLL = "Waiting for the first answer from ";
 
-  /** With no certificates or plugins listed. */
-  public Assessment(
-      Verdict verdict,
-      String reason,
-      Sync sync,
-      @Nullable Instant adminReadAt,
-      @Nullable Instant csdsReadAt,
-      Instant freshUntil,
-      @Nullable EnvoyProcess process,
-      @Nullable String notLive,
-      List<Finding> findings,
-      SortedMap<ResourceKey, ResourceStatus> resources,
-      SortedMap<ResourceKey, String> awaited,
-      List<BlindSpot> visibility,
-      Map<String, Certificate> certificates,
-      Map<String, Upstream> upstreams,
-      Readiness readiness,
-      boolean wantsAnotherLook,
-      Set<ResourceKey> doubted,
-      @Nullable Map<ResourceKey, Intended> intended) {
-    this(
-        verdict,
-        reason,
-        sync,
-        adminReadAt,
-        csdsReadAt,
-        freshUntil,
-        process,
-        notLive,
-        findings,
-        resources,
-        awaited,
-        visibility,
-        certificates,
-        upstreams,
-        readiness,
-        wantsAnotherLook,
-        doubted,
-        intended,
-        Inventory.EMPTY);
-  }
-
-  /** With nothing in doubt, and no intent. */
+  /** With nothing in doubt, no intent and no inventory. */
   public Assessment(
       Verdict verdict,
       String reason,
@@ -131,7 +90,8 @@ public record Assessment(
         readiness,
         wantsAnotherLook,
         Set.of(),
-        null);
+        null,
+        Inventory.EMPTY);
   }
 
   /** Whether it is unknown only because its first poll has yet to end. */
@@ -142,5 +102,10 @@ public record Assessment(
   /** When the evidence behind the verdict was read: the proxy's own, where there is any. */
   public @Nullable Instant evidenceAt() {
     return adminReadAt != null ? adminReadAt : csdsReadAt;
+  }
+
+  /** What a resource cannot do its job without; nothing if the proxy lacks it. */
+  public Stream<ResourceKey> needsOf(ResourceKey key) {
+    return Stream.ofNullable(resources.get(key)).flatMap(status -> status.needs().stream());
   }
 }

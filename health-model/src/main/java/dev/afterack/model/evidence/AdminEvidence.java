@@ -40,38 +40,6 @@ public record AdminEvidence(
     List<BlindSpot> gaps,
     @Nullable ProbeRound probes,
     @Nullable GrpcClient grpc) {
-  /** Of an Envoy. */
-  public AdminEvidence(
-      Instant readAt,
-      EnvoyProcess process,
-      ServerState state,
-      Map<ResourceType, List<Dumped>> dumps,
-      List<ListenerError> listenerErrors,
-      @Nullable Stats stats,
-      @Nullable Map<String, List<Host>> hosts,
-      @Nullable Instant hostsReadAt,
-      @Nullable List<TlsContext> tlsContexts,
-      Map<String, List<String>> initTargets,
-      Set<ResourceType> unsettled,
-      List<BlindSpot> gaps,
-      @Nullable ProbeRound probes) {
-    this(
-        readAt,
-        process,
-        state,
-        dumps,
-        listenerErrors,
-        stats,
-        hosts,
-        hostsReadAt,
-        tlsContexts,
-        initTargets,
-        unsettled,
-        gaps,
-        probes,
-        null);
-  }
-
   /** Without probes. */
   public AdminEvidence(
       Instant readAt,
@@ -99,6 +67,7 @@ public record AdminEvidence(
         initTargets,
         unsettled,
         gaps,
+        null,
         null);
   }
 

@@ -86,9 +86,7 @@ final class Bypass {
   }
 
   private static Stream<ResourceKey> partsOf(Assessment assessment, ResourceKey key) {
-    return Stream.ofNullable(assessment.resources().get(key))
-        .flatMap(status -> status.needs().stream())
-        .filter(part -> part.type() != ResourceType.CLUSTER);
+    return assessment.needsOf(key).filter(part -> part.type() != ResourceType.CLUSTER);
   }
 
   /** What matters has been active since the first of the latest eras that were all good enough. */

@@ -79,8 +79,8 @@ final class EffectiveQuestion implements Question {
         Graph.closure(
             List.of(resource),
             key ->
-                Stream.ofNullable(assessment.resources().get(key))
-                    .flatMap(status -> status.needs().stream())
+                assessment
+                    .needsOf(key)
                     .filter(part -> part.type() != ResourceType.ENDPOINTS || key.equals(resource)));
     needs.remove(resource);
     return needs;

@@ -24,7 +24,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Can I shift traffic to this proxy, or to these resources on it? */
@@ -67,12 +66,7 @@ final class TrafficQuestion implements Question {
   }
 
   private Reply ask(Assessment assessment, Set<Problem> discounted) {
-    Set<ResourceKey> scope =
-        Graph.closure(
-            resources,
-            key ->
-                Stream.ofNullable(assessment.resources().get(key))
-                    .flatMap(status -> status.needs().stream()));
+    Set<ResourceKey> scope = Graph.closure(resources, assessment::needsOf);
     Set<ResourceKey> excused = new HashSet<>();
     for (Finding finding : assessment.findings()) {
       if (!blocks(assessment, finding) || !concerns(finding, scope)) {
