@@ -4,8 +4,6 @@ import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -15,10 +13,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Content {
   private static final int DIGEST_BYTES = 16;
+  private static final Object[] NOTHING = {};
 
   private final Value tree;
   private final String digest;
-  private final Map<Function<Value, ?>, Object> derived = new ConcurrentHashMap<>(2);
+
+  /** Functions and their results by turns. A race may lose one, which is then worked out again. */
+  private volatile Object[] derived = NOTHING;
 
   private Content(Value tree, String digest) {
     this.tree = tree;
@@ -57,12 +58,20 @@ public final class Content {
   /** Memoises a pure function of the tree. The function is the key, so keep it in a constant. */
   @SuppressWarnings("unchecked") // Each function's result is stored under that function.
   public <T> T derived(Function<Value, T> derivation) {
-    Object known = derived.get(derivation);
-    if (known == null) {
-      known = derivation.apply(tree);
-      derived.put(derivation, known);
+    Object[] known = derived;
+    for (int i = 0; i < known.length; i += 2) {
+      if (known[i] == derivation) {
+        return (T) known[i + 1];
+      }
     }
-    return (T) known;
+    T result = derivation.apply(tree);
+    known = derived;
+    Object[] more = new Object[known.length + 2];
+    System.arraycopy(known, 0, more, 0, known.length);
+    more[known.length] = derivation;
+    more[known.length + 1] = result;
+    derived = more;
+    return result;
   }
 
   @Override

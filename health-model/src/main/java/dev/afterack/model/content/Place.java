@@ -76,14 +76,15 @@ public record Place(@Nullable Place parent, String field, Value value) {
     if (value instanceof Struct struct) {
       Place place = new Place(parent, field, value);
       visitor.accept(place);
-      struct.forEach(
-          (name, child) -> {
-            if (!(child instanceof Value.Text) && !place.holdsData(name)) {
-              walk(place, name, child, visitor);
-            }
-          });
-    } else {
-      for (Value item : value.items()) {
+      for (int i = 0; i < struct.size(); i++) {
+        Value child = struct.value(i);
+        if ((child instanceof Struct || child instanceof Value.Items)
+            && !place.holdsData(struct.name(i))) {
+          walk(place, struct.name(i), child, visitor);
+        }
+      }
+    } else if (value instanceof Value.Items list) {
+      for (Value item : list.items()) {
         walk(parent, field, item, visitor);
       }
     }

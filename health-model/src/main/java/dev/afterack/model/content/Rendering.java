@@ -4,7 +4,7 @@ import java.util.HexFormat;
 
 /** Spells a tree in one canonical way: for showing, for searching and for its digest. */
 final class Rendering {
-  private final StringBuilder out = new StringBuilder();
+  private final StringBuilder out = new StringBuilder(256);
   private final boolean withFingerprints;
 
   private Rendering(boolean withFingerprints) {
@@ -22,12 +22,11 @@ final class Rendering {
   private Rendering append(Value value) {
     if (value instanceof Struct struct) {
       out.append('{');
-      struct.forEach(
-          (name, field) -> {
-            quote(name);
-            out.append(':');
-            append(field).out.append(',');
-          });
+      for (int i = 0; i < struct.size(); i++) {
+        quote(struct.name(i));
+        out.append(':');
+        append(struct.value(i)).out.append(',');
+      }
       close('}');
     } else if (value instanceof Value.Items) {
       out.append('[');
@@ -52,9 +51,18 @@ final class Rendering {
     out.append(bracket);
   }
 
+  private static boolean isPlain(char c) {
+    return c >= ' ' && c != '"' && c != '\\';
+  }
+
   private void quote(String text) {
     out.append('"');
-    for (int i = 0; i < text.length(); i++) {
+    int plain = 0;
+    while (plain < text.length() && isPlain(text.charAt(plain))) {
+      plain++;
+    }
+    out.append(plain == text.length() ? text : text.substring(0, plain));
+    for (int i = plain; i < text.length(); i++) {
       char c = text.charAt(i);
       if (c == '"' || c == '\\') {
         out.append('\\').append(c);

@@ -105,6 +105,12 @@ public sealed interface Value
   /** A number. */
   record Numeral(double value) implements Value {
     @Override
+    public long numberOr(long fallback) {
+      long whole = (long) value;
+      return (double) whole == value ? whole : fallback;
+    }
+
+    @Override
     public String text() {
       long whole = (long) value;
       return (double) whole == value ? Long.toString(whole) : Double.toString(value);

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * Gives an endpoint set one spelling. Envoy rebuilds its dump from live hosts, in an order of its
@@ -19,7 +20,16 @@ final class EndpointSets {
   private static final int DEFAULT_WEIGHT = 1;
   private static final int DEFAULT_OVERPROVISIONING = 140;
 
-  private record Keyed(String key, Value value) {}
+  private record Keyed<T>(String key, T item) {}
+
+  /** The hosts of one locality and priority. */
+  private record Group(Value locality, List<Value> hosts) {
+    String key() {
+      return Strings.padStart(locality.get("priority").text(), 10, '0')
+          + locality.get("locality")
+          + locality;
+    }
+  }
 
   private EndpointSets() {}
 
@@ -33,42 +43,56 @@ final class EndpointSets {
           .computeIfAbsent(locality, unused -> new ArrayList<>())
           .addAll(group.get(HOSTS).items());
     }
-    List<Keyed> localities = new ArrayList<>();
+    List<Group> groups = new ArrayList<>();
     hostsByLocality.forEach(
         (locality, hosts) -> {
           if (!hosts.isEmpty() || locality.has("leds_cluster_locality_config")) {
-            String priority = Strings.padStart(locality.get("priority").text(), 10, '0');
-            Value group = Structs.with(locality, HOSTS, hosts(hosts));
-            localities.add(new Keyed(priority + locality.get("locality") + locality, group));
+            groups.add(new Group(locality, hosts));
           }
         });
+    Value localities =
+        sorted(
+            groups,
+            Group::key,
+            group ->
+                Structs.with(
+                    group.locality(),
+                    HOSTS,
+                    sorted(group.hosts(), EndpointSets::hostKey, EndpointSets::host)));
     Value policy =
         withoutDefault(
             assignment.get("policy"), "overprovisioning_factor", DEFAULT_OVERPROVISIONING);
-    Value normal = Structs.with(assignment, LOCALITIES, sorted(localities));
+    Value normal = Structs.with(assignment, LOCALITIES, localities);
     return withoutEmpty(Structs.with(normal, "policy", policy), "policy");
   }
 
-  private static Value hosts(List<Value> hosts) {
-    List<Keyed> keyed = new ArrayList<>();
-    for (Value host : hosts) {
-      Value endpoint = Structs.without(host.get("endpoint"), "health_check_config");
-      Value normal = Structs.with(Structs.without(host, "health_status"), "endpoint", endpoint);
-      normal = withoutDefault(normal, "load_balancing_weight", DEFAULT_WEIGHT);
-      keyed.add(
-          new Keyed(
-              endpoint.get("address") + host.get("endpoint_name").text(),
-              withoutEmpty(normal, "metadata")));
-    }
-    return sorted(keyed);
+  private static String hostKey(Value host) {
+    return host.get("endpoint").get("address").toString() + host.get("endpoint_name").text();
+  }
+
+  private static Value host(Value host) {
+    Value endpoint = Structs.without(host.get("endpoint"), "health_check_config");
+    Value normal = Structs.with(Structs.without(host, "health_status"), "endpoint", endpoint);
+    return withoutEmpty(
+        withoutDefault(normal, "load_balancing_weight", DEFAULT_WEIGHT), "metadata");
   }
 
   /** The sort is stable, since Envoy keeps the first of two hosts with one address. */
-  private static Value sorted(List<Keyed> items) {
-    return items.isEmpty()
-        ? Value.ABSENT
-        : new Value.Items(
-            items.stream().sorted(Comparator.comparing(Keyed::key)).map(Keyed::value).toList());
+  private static <T> Value sorted(
+      List<T> items, Function<T, String> key, Function<T, Value> normal) {
+    if (items.size() < 2) {
+      return items.isEmpty() ? Value.ABSENT : new Value.Items(List.of(normal.apply(items.get(0))));
+    }
+    List<Keyed<T>> keyed = new ArrayList<>(items.size());
+    for (T item : items) {
+      keyed.add(new Keyed<>(key.apply(item), item));
+    }
+    keyed.sort(Comparator.comparing(Keyed::key));
+    List<Value> values = new ArrayList<>(items.size());
+    for (Keyed<T> each : keyed) {
+      values.add(normal.apply(each.item()));
+    }
+    return new Value.Items(values);
   }
 
   private static Value withoutDefault(Value struct, String field, long standard) {

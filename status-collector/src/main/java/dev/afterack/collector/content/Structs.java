@@ -2,8 +2,6 @@ package dev.afterack.collector.content;
 
 import dev.afterack.model.content.Struct;
 import dev.afterack.model.content.Value;
-import java.util.HashMap;
-import java.util.Map;
 
 /** Copies of a struct with one field changed. Anything but a struct is returned as it is. */
 final class Structs {
@@ -18,13 +16,19 @@ final class Structs {
     if (!(original instanceof Struct struct) || struct.get(field) == value) {
       return original;
     }
-    Map<String, Value> fields = new HashMap<>();
-    struct.forEach(fields::put);
-    if (value.isPresent()) {
-      fields.put(field, value);
-    } else {
-      fields.remove(field);
+    String[] names = new String[struct.size() + 1];
+    Value[] values = new Value[names.length];
+    int count = 0;
+    for (int i = 0; i < struct.size(); i++) {
+      if (!struct.name(i).equals(field)) {
+        names[count] = struct.name(i);
+        values[count++] = struct.value(i);
+      }
     }
-    return Struct.of(fields);
+    if (value.isPresent()) {
+      names[count] = field;
+      values[count++] = value;
+    }
+    return Struct.of(names, values, 0, count);
   }
 }

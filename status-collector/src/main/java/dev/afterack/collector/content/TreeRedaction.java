@@ -51,15 +51,15 @@ final class TreeRedaction {
   }
 
   private static Value struct(Struct struct, Scope scope, Field parent) {
-    Map<String, Value> changes = new HashMap<>();
-    struct.forEach(
-        (name, value) -> {
-          Value redacted = member(struct, scope, parent, name, value);
-          if (redacted != value) {
-            changes.put(name, redacted);
-          }
-        });
-    if (changes.isEmpty()) {
+    Map<String, Value> changes = null;
+    for (int i = 0; i < struct.size(); i++) {
+      Value redacted = member(struct, scope, parent, struct.name(i), struct.value(i));
+      if (redacted != struct.value(i)) {
+        changes = changes == null ? new HashMap<>() : changes;
+        changes.put(struct.name(i), redacted);
+      }
+    }
+    if (changes == null) {
       return struct;
     }
     if (CERTIFICATE_FIELDS.contains(parent.name())) {

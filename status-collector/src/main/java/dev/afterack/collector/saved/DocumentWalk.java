@@ -175,7 +175,7 @@ final class DocumentWalk {
   private int each(Consumer<Value> taker) throws IOException {
     int size = 0;
     for (; parser.nextToken() != JsonToken.END_ARRAY; size++) {
-      taker.accept(JsonTrees.read(parser));
+      taker.accept(JsonTrees.read(parser, sink.repeats));
     }
     return size;
   }

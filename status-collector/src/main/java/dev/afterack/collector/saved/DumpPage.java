@@ -8,8 +8,8 @@ import static dev.afterack.model.ResourceType.ROUTE;
 import static dev.afterack.model.ResourceType.SCOPED_ROUTE;
 import static dev.afterack.model.ResourceType.SECRET;
 
-import dev.afterack.collector.wire.AnswerParser;
 import dev.afterack.collector.wire.ConfigDump;
+import dev.afterack.collector.wire.DumpTrees;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.content.Struct;
 import dev.afterack.model.content.Value;
@@ -49,11 +49,13 @@ final class DumpPage {
           "EndpointsConfigDump", ENDPOINTS);
 
   private final PageSink sink;
-  private @Nullable AnswerParser<ConfigDump> parser;
+  private final Batches steps = new Batches();
+  private @Nullable DumpTrees parser;
   private final Set<ResourceType> whole = EnumSet.noneOf(ResourceType.class);
   private final List<String> sections = new ArrayList<>();
   private final Set<String> unsure = new HashSet<>();
   private final Map<String, Integer> listed = new HashMap<>();
+  private final Map<String, ResourceType> types = new HashMap<>();
   private int namelessListeners;
 
   DumpPage(PageSink sink) {
@@ -78,7 +80,9 @@ final class DumpPage {
 
   void add(String list, Value entry) {
     listed.merge(list, 1, Integer::sum);
-    Value restated = restate(Objects.requireNonNull(DumpLists.typeOf(list)), entry);
+    ResourceType type =
+        types.computeIfAbsent(list, name -> Objects.requireNonNull(DumpLists.typeOf(name)));
+    Value restated = restate(type, entry);
     if (list.equals("dynamic_listeners") && !restated.has("name") && !restated.has("error_state")) {
       namelessListeners++;
     }
@@ -144,22 +148,22 @@ final class DumpPage {
   private void feed(String field, Value value) {
     if (parser == null) {
       sink.begun = true;
-      parser = sink.parsers.configDump();
-      PageSink.feed(parser, "{\"configs\":[{}");
+      parser = sink.parsers.configDumpFromTrees();
     }
-    PageSink.feed(parser, ",{\"" + field + "\":" + value + "}");
+    DumpTrees trees = parser;
+    steps.add(() -> trees.take(field, value));
   }
 
   void end(String at) {
     if (parser == null) {
       return;
     }
-    ConfigDump dump = PageSink.parse(parser, "]}");
+    steps.finish();
+    ConfigDump dump = parser.finish();
     Set<ResourceType> excerpts = new HashSet<>(dump.entries().keySet());
     excerpts.removeAll(whole);
     // A mask leaves entries without their resource, or without its name.
-    listed.keySet().stream()
-        .map(list -> Objects.requireNonNull(DumpLists.typeOf(list)))
+    types.values().stream()
         .filter(type -> type != ROUTE && type != SCOPED_ROUTE && type != LISTENER)
         .filter(type -> dump.of(type).isEmpty())
         .forEach(excerpts::add);

@@ -74,15 +74,18 @@ final class OldShapes {
     return Map.entry(Pattern.compile("envoy\\." + old), now);
   }
 
-  /** Whether this very message, not one inside it, may be of v2. */
-  static boolean isOld(Value message) {
-    return message instanceof Struct
-        && (message.has("tls_context")
-            || message.has("hosts")
-            || message.has("per_filter_config")
-            || (message.has("config") && message.has("name"))
-            || (message.has(Value.TYPE) && OLD_TYPE.matcher(message.typeName()).matches())
-            || message.fields().stream().anyMatch(field -> field.startsWith(HIDDEN)));
+  /** Whether one of a message's own fields shows that it may be of v2. */
+  static boolean isOld(Value message, String field) {
+    return switch (field) {
+      case "tls_context", "hosts", "per_filter_config" -> message.has(field);
+      case "config" -> message.has(field) && message.has("name");
+      case Value.TYPE -> isOldType(message.typeName());
+      default -> field.startsWith(HIDDEN);
+    };
+  }
+
+  private static boolean isOldType(String name) {
+    return (name.contains("v2") || name.contains("v1")) && OLD_TYPE.matcher(name).matches();
   }
 
   static String currentName(String type) {
@@ -103,7 +106,7 @@ final class OldShapes {
         fields.putIfAbsent(name.substring(HIDDEN.length()), fields.remove(name));
       }
     }
-    if (OLD_TYPE.matcher(Struct.of(fields).typeName()).matches()) {
+    if (isOldType(Struct.of(fields).typeName())) {
       fields.put(Value.TYPE, new Value.Text(HOST + type.getFullName()));
     }
     String name = fields.getOrDefault("name", Value.ABSENT).text();

@@ -3,6 +3,7 @@ package dev.afterack.collector.saved;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.afterack.collector.content.Contents;
+import dev.afterack.collector.content.Repeats;
 import dev.afterack.collector.wire.AdminParsers;
 import dev.afterack.collector.wire.AnswerParser;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.Map;
 final class PageSink {
   final Contents contents;
   final AdminParsers parsers;
+  final Repeats repeats = new Repeats();
   private final String file;
   private final List<Page> pages = new ArrayList<>();
 

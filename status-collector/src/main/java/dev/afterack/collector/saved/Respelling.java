@@ -32,7 +32,8 @@ public final class Respelling {
 
   private static boolean isCamel(String key) {
     for (int i = 0; i < key.length(); i++) {
-      if (Character.isUpperCase(key.charAt(i))) {
+      char c = key.charAt(i);
+      if (c >= 'A' && c <= 'Z') {
         return CAMEL.matcher(key).matches();
       }
     }
@@ -46,15 +47,24 @@ public final class Respelling {
   }
 
   private static boolean mayNeedIt(Value value) {
-    if (OldShapes.isOld(value)) {
-      return true;
-    }
-    for (String field : value.fields()) {
-      if (isCamel(field) || mayNeedIt(value.get(field))) {
-        return true;
+    if (value instanceof Struct message) {
+      for (int i = 0; i < message.size(); i++) {
+        if (mayNeedIt(message, message.name(i)) || mayNeedIt(message.value(i))) {
+          return true;
+        }
+      }
+    } else if (value instanceof Value.Items) {
+      for (Value item : value.items()) {
+        if (mayNeedIt(item)) {
+          return true;
+        }
       }
     }
-    return value.items().stream().anyMatch(Respelling::mayNeedIt);
+    return false;
+  }
+
+  private static boolean mayNeedIt(Struct message, String field) {
+    return isCamel(field) || OldShapes.isOld(message, field);
   }
 
   static @Nullable Descriptor descriptor(String typeUrl) {

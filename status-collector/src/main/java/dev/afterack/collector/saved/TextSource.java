@@ -180,7 +180,11 @@ final class TextSource extends Reader {
 
   /** Takes in the characters just read, less the codes that {@code jq -C} or a terminal adds. */
   private void keepWithoutColours(int count) {
-    for (int at = end, stop = end + count; at < stop; at++) {
+    int stop = end + count;
+    if (!inColourCode) {
+      end = firstEscape(buffer, end, stop);
+    }
+    for (int at = end; at < stop; at++) {
       char c = buffer[at];
       if (inColourCode && (c == '[' || c == ';' || Character.isDigit(c) || c == 'm')) {
         inColourCode = c != 'm';
@@ -190,6 +194,14 @@ final class TextSource extends Reader {
         end += inColourCode ? 0 : 1;
       }
     }
+  }
+
+  private static int firstEscape(char[] text, int from, int to) {
+    int at = from;
+    while (at < to && text[at] != '\033') {
+      at++;
+    }
+    return at;
   }
 
   /** The stream belongs to whoever opened it. */

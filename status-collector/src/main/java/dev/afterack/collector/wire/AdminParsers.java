@@ -49,6 +49,11 @@ public final class AdminParsers {
     return new ConfigDumpParser(resources, types);
   }
 
+  /** For a dump that its reader has parsed already. */
+  public DumpTrees configDumpFromTrees() {
+    return new DumpTrees(new ConfigDumpParser(resources, EnumSet.allOf(ResourceType.class)));
+  }
+
   /** For {@code /config_dump?resource=LIST&mask=last_updated}: the times, in Envoy's order. */
   public AnswerParser<List<Instant>> updateTimes() {
     List<Instant> times = new ArrayList<>();

@@ -18,7 +18,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The unparsed bytes of one JSON value. A step into what is not there gives {@link #ABSENT}. */
-final class Json {
+sealed class Json permits ParsedJson {
   static final Json ABSENT = new Json(new byte[0]);
   private static final JsonFactory FACTORY = new JsonFactory();
 
@@ -27,6 +27,10 @@ final class Json {
 
   Json(byte[] bytes) {
     this.bytes = bytes;
+  }
+
+  boolean isAbsent() {
+    return bytes.length == 0;
   }
 
   boolean isObject() {
@@ -70,7 +74,7 @@ final class Json {
   /** Zero unless it is a whole number. Proto JSON spells the long ones as strings. */
   long number() {
     try {
-      return bytes.length == 0 ? 0 : Long.parseUnsignedLong(text());
+      return isAbsent() ? 0 : Long.parseUnsignedLong(text());
     } catch (NumberFormatException e) {
       return 0;
     }
@@ -78,7 +82,7 @@ final class Json {
 
   @Nullable Instant time() {
     try {
-      return bytes.length == 0 ? null : Instant.parse(inRfc3339(text()));
+      return isAbsent() ? null : Instant.parse(inRfc3339(text()));
     } catch (DateTimeParseException e) {
       return null;
     }

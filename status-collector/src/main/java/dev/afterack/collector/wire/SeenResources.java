@@ -21,6 +21,9 @@ final class SeenResources {
   }
 
   Content admit(ResourceType type, Json resource) {
+    if (resource instanceof ParsedJson) {
+      return contents.admit(type, resource.isObject() ? resource.tree() : Struct.EMPTY);
+    }
     HashCode key = resource.hash(type.name());
     Content content = byBytes.getIfPresent(key);
     if (content == null) {
