@@ -1,6 +1,7 @@
 package dev.afterack.model;
 
 import dev.afterack.model.evidence.AdminEvidence;
+import dev.afterack.model.graph.Graph;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,15 +13,26 @@ import org.jspecify.annotations.Nullable;
  * @param latest the admin read that was assessed last
  * @param earlier the read before that one, if it was of the same process
  * @param sightings when each thing that awaits confirmation or the end of grace was first seen
+ * @param graph the one that the assessment's resources came from; it only saves work
  */
 public record Memory(
     Keepsake keepsake,
     @Nullable Assessment assessment,
     Poll latest,
     Poll earlier,
-    Map<String, Instant> sightings) {
+    Map<String, Instant> sightings,
+    @Nullable Graph graph) {
 
   public static final Memory EMPTY = restored(Keepsake.EMPTY);
+
+  public Memory(
+      Keepsake keepsake,
+      @Nullable Assessment assessment,
+      Poll latest,
+      Poll earlier,
+      Map<String, Instant> sightings) {
+    this(keepsake, assessment, latest, earlier, sightings, null);
+  }
 
   public static Memory restored(Keepsake keepsake) {
     Poll none = new Poll(null, keepsake.notes());

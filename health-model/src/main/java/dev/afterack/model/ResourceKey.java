@@ -1,5 +1,7 @@
 package dev.afterack.model;
 
+import org.jspecify.annotations.Nullable;
+
 /** A resource's identity on any proxy. An endpoint set is named by its EDS service name. */
 public record ResourceKey(ResourceType type, String name) implements Comparable<ResourceKey> {
   /** The proxy itself. It has no name, so that one fault on many proxies is one problem. */
@@ -27,6 +29,19 @@ public record ResourceKey(ResourceType type, String name) implements Comparable<
   @Override
   public int compareTo(ResourceKey other) {
     return type == other.type ? name.compareTo(other.name) : type.compareTo(other.type);
+  }
+
+  /** Written out, since these two are the hottest code in an assessment. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof ResourceKey that && type == that.type && name.equals(that.name));
+  }
+
+  @Override
+  @SuppressWarnings("EnumOrdinal")
+  public int hashCode() {
+    return 31 * name.hashCode() + type.ordinal();
   }
 
   @Override

@@ -192,12 +192,21 @@ public final class FakeProxy {
   }
 
   private FakeProxy assess() {
-    outcome =
-        HealthModel.assess(
-            memory,
-            Evidence.live(adminPolled ? admin : Feed.none(), csdsPolled ? csds : Feed.none()),
-            policy,
-            now);
+    Evidence evidence =
+        Evidence.live(adminPolled ? admin : Feed.none(), csdsPolled ? csds : Feed.none());
+    outcome = HealthModel.assess(memory, evidence, policy, now);
+    var graphless =
+        new Memory(
+            memory.keepsake(),
+            memory.assessment(),
+            memory.latest(),
+            memory.earlier(),
+            memory.sightings());
+    Outcome afresh = HealthModel.assess(graphless, evidence, policy, now);
+    assertThat(outcome.assessment())
+        .as("with the last graph's work")
+        .isEqualTo(afresh.assessment());
+    assertThat(outcome.transitions()).isEqualTo(afresh.transitions());
     memory = outcome.memory();
     history.addAll(outcome.transitions());
     return this;

@@ -8,6 +8,7 @@ import dev.afterack.model.check.Scene;
 import dev.afterack.model.content.Certificate;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.evidence.Dumped;
+import dev.afterack.model.graph.Graph;
 import dev.afterack.model.graph.Node;
 import dev.afterack.model.inventory.CertificateItem;
 import dev.afterack.model.inventory.CertificateItem.Kind;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,8 @@ final class CertificateStock {
 
   /** Material outside SDS that is the same for several contexts. */
   private record Shared(Kind kind, String path, String heldId, boolean isSuperseded) {}
+
+  private static final Function<Graph, Map<Named, Users>> USERS = CertificateStock::usersOfSecrets;
 
   private final Stocktaking stock;
   private final Scene scene;
@@ -60,17 +64,19 @@ final class CertificateStock {
 
   List<CertificateItem> items() {
     List<CertificateItem> items = new ArrayList<>();
-    usersOfSecrets()
-        .forEach((named, users) -> ofSecret(named, Users.of(users)).ifPresent(items::add));
+    scene
+        .graph()
+        .derived(USERS)
+        .forEach((named, users) -> ofSecret(named, users).ifPresent(items::add));
     outsideSds.forEach((shared, holders) -> items.add(outsideSds(shared, holders)));
     return items;
   }
 
   /** From the references, since a secret that never came is in no dump. */
-  private Map<Named, Set<ResourceKey>> usersOfSecrets() {
+  private static Map<Named, Users> usersOfSecrets(Graph graph) {
     Map<Named, Set<ResourceKey>> users = new LinkedHashMap<>();
     for (ResourceType type : List.of(ResourceType.LISTENER, ResourceType.CLUSTER)) {
-      for (Node node : scene.graph().nodes(type)) {
+      for (Node node : graph.nodes(type)) {
         for (Dumped entry : node.entries()) {
           if (entry.phase() != Dumped.Phase.DRAINING) {
             TlsUser.in(entry.content()).stream()
@@ -82,7 +88,9 @@ final class CertificateStock {
         }
       }
     }
-    return users;
+    Map<Named, Users> counted = new LinkedHashMap<>();
+    users.forEach((named, all) -> counted.put(named, Users.of(all)));
+    return counted;
   }
 
   private static Stream<Named> secretsOf(TlsUser user) {

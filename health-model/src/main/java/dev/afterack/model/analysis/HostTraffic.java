@@ -67,10 +67,18 @@ public record HostTraffic(
         now.active() - before.active());
   }
 
+  public static boolean anyFailedToConnect(List<Host> hosts) {
+    for (Host host : hosts) {
+      if (host.connectFailures() > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The hosts to which connections fail. Ask at every assessment, for as long as it matters. */
   public static List<Host> unreachable(Scene scene, ResourceKey cluster) {
-    if (Upstreams.hosts(scene.admin(), cluster).stream()
-        .allMatch(host -> host.connectFailures() == 0)) {
+    if (!anyFailedToConnect(Upstreams.hosts(scene.admin(), cluster))) {
       return List.of();
     }
     Content content = scene.graph().content(cluster);

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,6 +30,8 @@ public final class InertOverrides {
           "\\.(header_mutation|lua|ext_proc|buffer|aws_\\w+|composite|matching|dynamic_modules)\\.");
 
   private static final Function<Value, List<FilterOverride>> DISTINCT = InertOverrides::distinctIn;
+  private static final Predicate<Content> HAS_OVERRIDES =
+      content -> !content.derived(DISTINCT).isEmpty();
   private static final Function<Value, Set<String>> ADDED_BY_ROUTES =
       tree ->
           FilterOverride.in(tree).stream()
@@ -69,7 +72,7 @@ public final class InertOverrides {
 
   public static List<Inert> of(Scene scene) {
     InertOverrides search = new InertOverrides(scene);
-    scene.graph().forEachInUse(search::visit);
+    scene.graph().forEachInUse(HAS_OVERRIDES, search::visit);
     return search.found;
   }
 
@@ -94,7 +97,7 @@ public final class InertOverrides {
 
   private void visit(ResourceKey key, Content content) {
     // The bootstrap's listeners are visited as resources.
-    if (key.type() == ResourceType.PROXY || content.derived(DISTINCT).isEmpty()) {
+    if (key.type() == ResourceType.PROXY) {
       return;
     }
     List<User> shared = isTable(key) ? usersOf(key) : List.of();

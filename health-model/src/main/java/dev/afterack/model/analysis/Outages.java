@@ -14,7 +14,6 @@ import dev.afterack.model.evidence.StatsMatcher;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,7 +46,7 @@ public final class Outages {
 
   private final Scene scene;
   private final Map<String, String> statPrefixes;
-  private final Set<XdsSource> sources = new LinkedHashSet<>();
+  private final Set<XdsSource> sources;
   private final List<Outage> outages = new ArrayList<>();
   private final List<XdsSource> unseen = new ArrayList<>();
 
@@ -76,16 +75,14 @@ public final class Outages {
         .filter(cluster -> bootstrap.has("dynamic_resources") || !named.isEmpty())
         .sorted(Comparator.comparing(cluster -> !named.contains(cluster.get("name").text())))
         .limit(MAX_WATCHED_CLUSTERS)
-        .forEach(
-            cluster ->
-                prefixes.put(cluster.get("name").text(), Counters.prefixOf(Content.of(cluster))));
+        .forEach(cluster -> prefixes.put(cluster.get("name").text(), Counters.prefixOf(cluster)));
     return prefixes;
   }
 
   private Outages(Scene scene) {
     this.scene = scene;
     this.statPrefixes = watched(scene.admin().process());
-    scene.graph().forEachInUse((key, content) -> sources.addAll(XdsSource.in(content)));
+    this.sources = XdsSource.inUse(scene.graph());
     sources.forEach(this::examine);
   }
 

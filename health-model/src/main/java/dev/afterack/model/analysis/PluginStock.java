@@ -59,7 +59,7 @@ final class PluginStock {
     for (WasmVm vm : loads.vms()) {
       vm.uses().forEach(use -> add(use.owner(), use.plugin(), judge(vm, use)));
     }
-    WasmVms.HOLDERS.forEach(type -> scene.graph().nodes(type).forEach(this::addUnbuilt));
+    WasmVms.holders(scene.graph()).forEach(this::addUnbuilt);
     VmCount vms =
         !reasons.isEmpty() && loads.canCount()
             ? new VmCount(scene.counters().value(WasmLoads.COUNT), loads.expected())

@@ -31,6 +31,7 @@ public record ServiceCall(
     @Nullable ResourceKey cluster,
     Value config,
     List<String> scopes) {
+  private static final Function<Graph, List<ServiceCall>> ALL = ServiceCall::find;
   private static final Function<Value, List<Place>> GOOGLE_GRPC =
       tree ->
           Place.find(
@@ -39,6 +40,10 @@ public record ServiceCall(
 
   /** Every call that something in use makes. */
   static List<ServiceCall> in(Graph graph) {
+    return graph.derived(ALL);
+  }
+
+  private static List<ServiceCall> find(Graph graph) {
     List<ServiceCall> calls = new ArrayList<>();
     graph.forEachInUse(
         (holder, content) -> {

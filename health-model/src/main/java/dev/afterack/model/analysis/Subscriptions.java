@@ -5,9 +5,11 @@ import dev.afterack.model.ResourceType;
 import dev.afterack.model.check.Counters;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.content.Content;
+import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.Stats;
 import dev.afterack.model.graph.Edge;
 import dev.afterack.model.graph.Graph;
+import dev.afterack.model.graph.KeyedMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,6 +37,11 @@ public final class Subscriptions {
           "udp_session_filter",
           "upstream_http_filter",
           "upstream_network_filter");
+
+  private static final Function<Value, List<String>> READOUT =
+      cluster -> readoutsUnder(List.of(Counters.prefixOf(cluster)));
+  private static final Function<Graph, Map<ResourceKey, List<String>>> EDS_READOUTS =
+      graph -> KeyedMap.of(graph.keys(ResourceType.ENDPOINTS), key -> edsReadouts(graph, key));
 
   private Subscriptions() {}
 
@@ -67,6 +74,29 @@ public final class Subscriptions {
       case ROUTE -> scene.shared(ROUTE_PREFIXES).getOrDefault(name, List.of());
       default -> List.of();
     };
+  }
+
+  /** The same, also for a listener or cluster. */
+  public static List<String> prefixesOfAny(Scene scene, ResourceKey key) {
+    return isWhole(key.type()) ? List.of(prefixOfWhole(key.type())) : prefixes(scene, key);
+  }
+
+  /** The text readouts with the version that each of those subscriptions accepted last. */
+  public static List<String> versionReadouts(Scene scene, ResourceKey key) {
+    List<String> known =
+        key.type() == ResourceType.ENDPOINTS ? scene.graph().derived(EDS_READOUTS).get(key) : null;
+    return known != null ? known : readoutsUnder(prefixesOfAny(scene, key));
+  }
+
+  private static List<String> readoutsUnder(List<String> prefixes) {
+    return prefixes.stream().map(prefix -> prefix + "version_text").toList();
+  }
+
+  /** Nearly every set has one cluster, and then all proxies share its list. */
+  private static List<String> edsReadouts(Graph graph, ResourceKey endpoints) {
+    List<Edge> users = graph.edgesTo(endpoints);
+    Content sole = users.size() == 1 ? graph.content(users.get(0).from()) : null;
+    return sole != null ? sole.derived(READOUT) : readoutsUnder(clusterPrefixes(graph, endpoints));
   }
 
   private static List<String> clusterPrefixes(Graph graph, ResourceKey endpoints) {

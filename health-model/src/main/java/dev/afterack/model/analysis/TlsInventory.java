@@ -77,7 +77,7 @@ final class TlsInventory {
       }
     }
     for (ResourceType type : List.of(ResourceType.LISTENER, ResourceType.CLUSTER)) {
-      for (Node node : graph.nodes(type)) {
+      for (Node node : graph.nodesWhere(type, TlsUser.ANY)) {
         for (Dumped entry : node.entries()) {
           TlsUser.in(entry.content()).forEach(user -> addSlots(node.key(), entry, user));
         }

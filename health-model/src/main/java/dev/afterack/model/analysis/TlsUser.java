@@ -10,6 +10,7 @@ import dev.afterack.model.graph.Graph;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,8 @@ public record TlsUser(
     List<String> secrets,
     List<TlsMaterial> own,
     Place place) {
+  public static final Predicate<Content> ANY = content -> !in(content).isEmpty();
+
   private static final String COMBINED = "combined_validation_context";
   private static final String AUTHORITY_SECRET = "validation_context_sds_secret_config";
   private static final Function<Value, List<TlsUser>> FIND =

@@ -10,12 +10,11 @@ import dev.afterack.model.content.Place;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Host;
+import dev.afterack.model.graph.ByName;
 import dev.afterack.model.graph.Edge;
 import dev.afterack.model.graph.Graph;
-import dev.afterack.model.graph.Node;
+import dev.afterack.model.graph.KeyedMap;
 import dev.afterack.model.graph.Reference.Use;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,7 +30,9 @@ public final class Upstreams {
   public static final String FAILS_CHECKS = "failed_active_health_check";
   public static final String EJECTED = "failed_outlier_check";
 
-  private static final Function<Scene, Map<String, Upstream>> ANALYSIS = Upstreams::judge;
+  private static final Function<Scene, Map<ResourceKey, Upstream>> ANALYSIS = Upstreams::judge;
+  private static final Function<Graph, Map<ResourceKey, Kind>> KINDS =
+      graph -> KeyedMap.of(graph.keys(ResourceType.CLUSTER), cluster -> kindOf(graph, cluster));
   private static final Function<Value, Boolean> PANICS = Upstreams::allowsPanic;
   private static final Set<String> UNHEALTHY_STATUSES = Set.of("UNHEALTHY", "DRAINING", "TIMEOUT");
   private static final Pattern MAKES_HOSTS =
@@ -41,6 +42,8 @@ public final class Upstreams {
   private static final Function<Value, Kind> KIND = Upstreams::kindOf;
 
   private enum Kind {
+    ABSENT,
+    AGGREGATE,
     MAKES_HOSTS,
     BLACK_HOLE,
     LISTS_HOSTS,
@@ -51,11 +54,11 @@ public final class Upstreams {
 
   /** By cluster name. */
   public static Map<String, Upstream> of(Scene scene) {
-    return scene.shared(ANALYSIS);
+    return new ByName<>(ResourceType.CLUSTER, scene.shared(ANALYSIS));
   }
 
   public static Upstream of(Scene scene, ResourceKey cluster) {
-    return of(scene).getOrDefault(cluster.name(), Upstream.UNKNOWN);
+    return scene.shared(ANALYSIS).getOrDefault(cluster, Upstream.UNKNOWN);
   }
 
   /** A host that fails its checks keeps {@code eds_health_status: HEALTHY}, so both count. */
@@ -112,23 +115,39 @@ public final class Upstreams {
     return graph.edgesFrom(cluster).stream().anyMatch(Upstreams::isMember);
   }
 
-  private static Map<String, Upstream> judge(Scene scene) {
-    Map<String, Upstream> upstreams = new HashMap<>();
-    for (Node node : scene.graph().nodes(ResourceType.CLUSTER)) {
-      if (!isAggregate(scene.graph(), node.key())) {
-        upstreams.put(node.key().name(), ownHosts(scene, node.key()));
-        continue;
-      }
-      List<Upstream> each =
-          members(scene.graph(), node.key()).stream().map(key -> ownHosts(scene, key)).toList();
-      upstreams.put(
-          node.key().name(),
-          Stream.of(Upstream.HEALTHY, Upstream.ON_DEMAND, Upstream.UNKNOWN, Upstream.UNHEALTHY)
-              .filter(each::contains)
-              .findFirst()
-              .orElse(Upstream.BLACK_HOLE));
-    }
-    return Collections.unmodifiableMap(upstreams);
+  private static Map<ResourceKey, Upstream> judge(Scene scene) {
+    Map<ResourceKey, Kind> kinds = scene.graph().derived(KINDS);
+    return KeyedMap.of(
+        scene.graph().keys(ResourceType.CLUSTER), cluster -> judge(scene, cluster, kinds));
+  }
+
+  private static Upstream judge(Scene scene, ResourceKey cluster, Map<ResourceKey, Kind> kinds) {
+    return switch (kinds.getOrDefault(cluster, Kind.ABSENT)) {
+      case ABSENT -> Upstream.UNHEALTHY;
+      case AGGREGATE ->
+          bestOf(
+              members(scene.graph(), cluster).stream()
+                  .map(member -> judge(scene, member, kinds))
+                  .toList());
+      case MAKES_HOSTS -> Upstream.ON_DEMAND;
+      case BLACK_HOLE -> Upstream.BLACK_HOLE;
+      case LISTS_HOSTS -> byHosts(scene, cluster, Upstream.UNHEALTHY);
+      case OTHER -> byHosts(scene, cluster, Upstream.UNKNOWN);
+    };
+  }
+
+  private static Upstream bestOf(List<Upstream> members) {
+    return Stream.of(Upstream.HEALTHY, Upstream.ON_DEMAND, Upstream.UNKNOWN, Upstream.UNHEALTHY)
+        .filter(members::contains)
+        .findFirst()
+        .orElse(Upstream.BLACK_HOLE);
+  }
+
+  private static Kind kindOf(Graph graph, ResourceKey cluster) {
+    Content content = graph.content(cluster);
+    return content == null
+        ? Kind.ABSENT
+        : isAggregate(graph, cluster) ? Kind.AGGREGATE : content.derived(KIND);
   }
 
   private static Kind kindOf(Value cluster) {
@@ -148,18 +167,7 @@ public final class Upstreams {
     return LISTS_HOSTS.matcher(type).find() ? Kind.LISTS_HOSTS : Kind.OTHER;
   }
 
-  private static Upstream ownHosts(Scene scene, ResourceKey cluster) {
-    Content content = scene.graph().content(cluster);
-    if (content == null) {
-      return Upstream.UNHEALTHY;
-    }
-    Kind kind = content.derived(KIND);
-    if (kind == Kind.MAKES_HOSTS) {
-      return Upstream.ON_DEMAND;
-    }
-    if (kind == Kind.BLACK_HOLE) {
-      return Upstream.BLACK_HOLE;
-    }
+  private static Upstream byHosts(Scene scene, ResourceKey cluster, Upstream ifNone) {
     Map<String, List<Host>> all = scene.admin().hosts();
     List<Host> hosts = all == null ? null : all.get(cluster.name());
     if (hosts == null) {
@@ -170,9 +178,11 @@ public final class Upstreams {
           ? Upstream.UNHEALTHY
           : Upstream.UNKNOWN;
     }
-    if (hosts.isEmpty() && kind != Kind.LISTS_HOSTS) {
-      return Upstream.UNKNOWN;
+    for (Host host : hosts) {
+      if (isHealthy(host)) {
+        return Upstream.HEALTHY;
+      }
     }
-    return hosts.stream().anyMatch(Upstreams::isHealthy) ? Upstream.HEALTHY : Upstream.UNHEALTHY;
+    return hosts.isEmpty() ? ifNone : Upstream.UNHEALTHY;
   }
 }

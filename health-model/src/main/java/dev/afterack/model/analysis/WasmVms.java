@@ -20,11 +20,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** The VMs that a proxy's dumps call for. */
 public final class WasmVms {
   private static final Function<Scene, WasmVms> ANALYSIS = WasmVms::new;
   private static final Function<Value, Map<Value, String>> CHAIN_BUILDS = WasmVms::chainBuilds;
+  private static final Predicate<Content> HAS_PLUGINS =
+      content -> !WasmPlugin.in(content).isEmpty();
   static final List<ResourceType> HOLDERS =
       List.of(
           ResourceType.LISTENER, ResourceType.ROUTE, ResourceType.CLUSTER, ResourceType.EXTENSION);
@@ -48,7 +51,7 @@ public final class WasmVms {
     if (bootstrap != null) {
       addInUse(ResourceKey.PROXY, bootstrap);
     }
-    HOLDERS.forEach(type -> graph.nodes(type).forEach(this::add));
+    holders(graph).forEach(this::add);
     idle.removeAll(uses.keySet());
     uses.forEach(
         (id, sharing) -> {
@@ -56,6 +59,16 @@ public final class WasmVms {
           inUse.add(
               new WasmVm(id, slot(sharing.get(0).plugin()), singleton ? 2 : whole(), sharing));
         });
+  }
+
+  /** What has a plugin, and every extension config, since one may still run what it had before. */
+  static List<Node> holders(Graph graph) {
+    List<Node> holders = new ArrayList<>();
+    for (ResourceType type : HOLDERS) {
+      holders.addAll(
+          type == ResourceType.EXTENSION ? graph.nodes(type) : graph.nodesWhere(type, HAS_PLUGINS));
+    }
+    return holders;
   }
 
   public List<WasmVm> inUse() {

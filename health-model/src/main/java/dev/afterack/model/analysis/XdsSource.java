@@ -1,8 +1,10 @@
 package dev.afterack.model.analysis;
 
-import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Place;
 import dev.afterack.model.content.Value;
+import dev.afterack.model.graph.Graph;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -15,6 +17,12 @@ import java.util.function.Function;
 public record XdsSource(Kind kind, List<String> clusters) {
   private static final Set<String> ON_DEMAND = Set.of("odcds", "odcds_config", "vhds");
   private static final Function<Value, List<XdsSource>> ALL = XdsSource::find;
+  private static final Function<Graph, Set<XdsSource>> IN_USE =
+      graph -> {
+        Set<XdsSource> sources = new LinkedHashSet<>();
+        graph.forEachInUse((key, content) -> sources.addAll(content.derived(ALL)));
+        return Collections.unmodifiableSet(sources);
+      };
 
   /** How it is reached. */
   public enum Kind {
@@ -23,9 +31,9 @@ public record XdsSource(Kind kind, List<String> clusters) {
     REST
   }
 
-  /** The sources that a bootstrap or resource keeps a subscription to. */
-  static List<XdsSource> in(Content content) {
-    return content.derived(ALL);
+  /** The sources that the bootstrap and the resources in use keep a subscription to. */
+  static Set<XdsSource> inUse(Graph graph) {
+    return graph.derived(IN_USE);
   }
 
   static List<XdsSource> find(Value tree) {

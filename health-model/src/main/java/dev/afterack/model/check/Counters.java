@@ -14,11 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A proxy's stats: their values, their movement since the poll before, and what is hidden. */
 public final class Counters {
-  private static final Function<Value, String> CLUSTER_PREFIX =
-      cluster ->
-          "cluster."
-              + Stats.sanitize(cluster.get("alt_stat_name").textOr(cluster.get("name").text()))
-              + ".";
+  private static final Function<Value, String> CLUSTER_PREFIX = Counters::prefixOf;
 
   private final @Nullable Stats now;
   private final @Nullable Stats before;
@@ -35,6 +31,12 @@ public final class Counters {
   /** The part of a cluster's stat names up to the stat itself, such as {@code cluster.shop.}. */
   public static String prefixOf(Content cluster) {
     return cluster.derived(CLUSTER_PREFIX);
+  }
+
+  public static String prefixOf(Value cluster) {
+    return "cluster."
+        + Stats.sanitize(cluster.get("alt_stat_name").textOr(cluster.get("name").text()))
+        + ".";
   }
 
   /** Whether the stat's value is known, which for an absent one means that it is zero. */

@@ -44,13 +44,25 @@ public final class Scene {
       Policy policy,
       Pattern fetchedStats,
       Instant now) {
+    this(evidence, earlier, null, notes, policy, fetchedStats, now);
+  }
+
+  public Scene(
+      Evidence evidence,
+      @Nullable AdminEvidence earlier,
+      @Nullable Graph lastGraph,
+      Notes notes,
+      Policy policy,
+      Pattern fetchedStats,
+      Instant now) {
     AdminEvidence read = evidence.admin().latest();
     this.evidence = evidence;
     this.admin = read != null ? read : nothing(now);
     this.earlier = earlier;
     this.policy = policy;
     this.now = now;
-    this.graph = new Graph(admin.dumps(), admin.process().bootstrap(), evidence.excerpts());
+    this.graph =
+        new Graph(admin.dumps(), admin.process().bootstrap(), evidence.excerpts(), lastGraph);
     this.counters = new Counters(admin, earlier, fetchedStats);
     this.notes = notes;
   }

@@ -66,7 +66,14 @@ public final class Assessor {
         admin != null && knownStart != null && !knownStart.equals(admin.process().startedAt());
     this.earlier = pollBefore();
     this.scene =
-        new Scene(evidence, earlier.admin(), new Notes(earlier.notes()), policy, STAT_FILTER, now);
+        new Scene(
+            evidence,
+            earlier.admin(),
+            memory.graph(),
+            new Notes(earlier.notes()),
+            policy,
+            STAT_FILTER,
+            now);
     this.sightings = new Sightings(restarted ? Map.of() : memory.sightings(), scene);
   }
 
@@ -151,7 +158,8 @@ public final class Assessor {
             assessment,
             latest,
             known || restarted ? earlier : memory.earlier(),
-            sightings.remembered(!known));
+            sightings.remembered(!known),
+            known ? scene.graph() : memory.graph());
     return new Outcome(
         assessment,
         next,

@@ -124,6 +124,7 @@ final class Chronicle {
             null));
   }
 
+  @SuppressWarnings("ReferenceEquality") // A status that has not changed is the same object.
   private Map<ResourceKey, Keepsake.Recorded> recordResources() {
     // What was effective is not stored, so after a restart only the stored states have a past.
     Map<ResourceKey, ResourceStatus> watched = previous == null ? Map.of() : previous.resources();
@@ -132,6 +133,9 @@ final class Chronicle {
       ResourceKey key = status.key();
       Keepsake.Recorded recorded = before.states().get(key);
       ResourceStatus was = watched.get(key);
+      if (was == status && recorded == null && status.state() == ResourceState.EFFECTIVE) {
+        continue;
+      }
       noteApplied(was, status, !watched.isEmpty());
       ResourceState from =
           recorded != null ? recorded.state() : was != null ? ResourceState.EFFECTIVE : null;
@@ -152,10 +156,13 @@ final class Chronicle {
       }
     }
     Set<ResourceKey> left = new TreeSet<>(before.states().keySet());
-    watched.keySet().stream()
-        .filter(key -> key.type() != ResourceType.ENDPOINTS)
-        .forEach(left::add);
-    left.removeAll(current.resources().keySet());
+    left.removeIf(key -> current.resources().containsKey(key));
+    watched.forEach(
+        (key, was) -> {
+          if (key.type() != ResourceType.ENDPOINTS && !current.resources().containsKey(key)) {
+            left.add(key);
+          }
+        });
     for (ResourceKey key : left) {
       Keepsake.Recorded recorded = before.states().get(key);
       if (recorded != null && isAwaitingCsds() && !watched.containsKey(key)) {

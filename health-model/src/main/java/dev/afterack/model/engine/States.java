@@ -9,7 +9,6 @@ import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.Verdict;
 import dev.afterack.model.analysis.Deliveries;
-import dev.afterack.model.analysis.GrpcCache;
 import dev.afterack.model.analysis.Subscriptions;
 import dev.afterack.model.check.Mark;
 import dev.afterack.model.check.Report;
@@ -19,31 +18,35 @@ import dev.afterack.model.evidence.Dumped;
 import dev.afterack.model.evidence.Intended;
 import dev.afterack.model.evidence.Intended.Delivery;
 import dev.afterack.model.evidence.Intent;
-import dev.afterack.model.graph.Edge;
 import dev.afterack.model.graph.Graph;
+import dev.afterack.model.graph.KeyIndex;
+import dev.afterack.model.graph.KeyedMap;
 import dev.afterack.model.graph.Node;
-import dev.afterack.model.graph.Reference;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives every resource its state: what the dumps prove, unless a rule has marked it worse. */
 final class States {
+  private static final Function<Graph, KeyIndex> DUMPED_OR_UNREAD = States::dumpedOrUnread;
 
   private final Scene scene;
   private final Graph graph;
   private final Report report;
   private final Memory memory;
   private final Provenances provenances;
+  private final Dependencies dependencies;
   private final Map<ResourceKey, Mark> marks = new HashMap<>();
 
   States(Scene scene, Report report, Ruling ruling, Memory memory, Provenances provenances) {
@@ -52,6 +55,7 @@ final class States {
     this.graph = scene.graph();
     this.report = report;
     this.memory = memory;
+    this.dependencies = new Dependencies(scene, memory.graph());
     ruling.marks().forEach(mark -> marks.merge(mark.key(), mark, States::worse));
   }
 
@@ -91,51 +95,51 @@ final class States {
   }
 
   SortedMap<ResourceKey, ResourceStatus> resolve() {
-    Set<ResourceKey> keys = new HashSet<>(marks.keySet());
+    Assessment previous = memory.assessment();
+    SortedMap<ResourceKey, ResourceStatus> known =
+        previous == null ? Collections.emptySortedMap() : previous.resources();
+    // What has not changed stays the same object, so that others can skip it.
+    SortedMap<ResourceKey, ResourceStatus> resources =
+        KeyedMap.of(
+            keys(),
+            key -> {
+              ResourceStatus before = known.get(key);
+              ResourceStatus status = status(key, before);
+              return before != null && status.equals(before) ? before : status;
+            });
+    return resources.equals(known) ? known : resources;
+  }
+
+  private KeyIndex keys() {
+    KeyIndex dumped = graph.derived(DUMPED_OR_UNREAD);
+    Set<ResourceKey> others = new HashSet<>(marks.keySet());
+    Intent intent = scene.intent();
+    if (intent != null && !scene.isGrpc()) {
+      intent
+          .resources()
+          .forEach(
+              (key, intended) -> {
+                if (!dumped.contains(key)
+                    && (intended.delivery() != Delivery.ABSENT || !scene.hasAdmin())) {
+                  others.add(key);
+                }
+              });
+    }
+    others.removeIf(key -> key.equals(ResourceKey.PROXY) || dumped.contains(key));
+    return others.isEmpty()
+        ? dumped
+        : KeyIndex.of(Stream.concat(dumped.stream(), others.stream()).toList());
+  }
+
+  private static KeyIndex dumpedOrUnread(Graph graph) {
+    Set<ResourceKey> keys = new LinkedHashSet<>();
     for (ResourceType type : ResourceType.values()) {
       graph.nodes(type).stream()
           .filter(node -> node.current() != null)
           .forEach(node -> keys.add(node.key()));
     }
     graph.referenced().stream().filter(key -> !graph.knows(key.type())).forEach(keys::add);
-    Intent intent = scene.intent();
-    if (intent != null) {
-      intent
-          .resources()
-          .forEach(
-              (key, intended) -> {
-                if (!scene.isGrpc()
-                    && (intended.delivery() != Delivery.ABSENT || !scene.hasAdmin())) {
-                  keys.add(key);
-                }
-              });
-    }
-    keys.remove(ResourceKey.PROXY);
-    Assessment previous = memory.assessment();
-    SortedMap<ResourceKey, ResourceStatus> known =
-        previous == null ? Collections.emptySortedMap() : previous.resources();
-    Map<ResourceKey, ResourceStatus> changed = new HashMap<>();
-    List<ResourceKey> gone = new ArrayList<>();
-    known.forEach(
-        (key, before) -> {
-          if (keys.remove(key)) {
-            ResourceStatus status = status(key, before);
-            if (!status.equals(before)) {
-              changed.put(key, status);
-            }
-          } else {
-            gone.add(key);
-          }
-        });
-    keys.forEach(key -> changed.put(key, status(key, null)));
-    if (changed.isEmpty() && gone.isEmpty()) {
-      return known;
-    }
-    // Copying a sorted map compares nothing, and what has not changed stays the same object.
-    TreeMap<ResourceKey, ResourceStatus> resources = new TreeMap<>(known);
-    gone.forEach(resources::remove);
-    resources.putAll(changed);
-    return Collections.unmodifiableSortedMap(resources);
+    return KeyIndex.of(keys);
   }
 
   private ResourceStatus status(ResourceKey key, @Nullable ResourceStatus before) {
@@ -146,10 +150,10 @@ final class States {
     Mark marked = marks.get(key);
     // A rule's reason says more than the dump's, so it wins a tie.
     Mark mark = marked == null ? byDump : worse(marked, byDump);
-    boolean serving = !scene.isStarting() && graph.active(key) != null && graph.isInUse(key);
+    boolean serving =
+        !scene.isStarting() && shown != null && shown.phase().serves() && graph.isInUse(key);
     Content live = shown == null ? null : shown.content();
-    List<Edge> edges = live == null ? List.of() : graph.edges(key, live);
-    List<ResourceKey> references = live == null ? List.of() : graph.targets(key, live);
+
     return new ResourceStatus(
         key,
         mark.state(),
@@ -160,33 +164,9 @@ final class States {
         live,
         intended == null ? null : intended.content(),
         since(key, mark.state(), shown, before),
-        references,
-        needs(edges, references),
+        dependencies.references(key, live, before),
+        dependencies.needs(key, live, before),
         provenances.of(key, shown, before));
-  }
-
-  private List<ResourceKey> needs(List<Edge> edges, List<ResourceKey> references) {
-    for (Edge edge : edges) {
-      if (!isNeeded(edge)) {
-        return edges.stream().filter(this::isNeeded).map(Edge::to).distinct().toList();
-      }
-    }
-    return references;
-  }
-
-  /** Loggers, mirrors and sources of config are off the path of a request. */
-  private boolean isNeeded(Edge edge) {
-    Reference reference = edge.reference();
-    boolean aside =
-        switch (reference.use()) {
-          case MIRROR, SOURCE, MEMBER -> true;
-          case SERVICE ->
-              reference.place().isUnder("access_log") || reference.place().isUnder("tracing");
-          case PART, TRAFFIC -> false;
-        };
-    return !aside
-        && graph.isNeeded(edge)
-        && (!scene.isGrpc() || GrpcCache.of(scene).asksFor(edge.to()));
   }
 
   private Mark byDump(ResourceKey key, @Nullable Node node, @Nullable Intended intended) {
@@ -264,8 +244,8 @@ final class States {
   private @Nullable String version(ResourceKey key, Dumped shown) {
     String version = shown.version();
     if (key.type() == ResourceType.ENDPOINTS && version.isEmpty()) {
-      List<String> prefixes = Subscriptions.prefixes(scene, key);
-      version = prefixes.isEmpty() ? "" : scene.counters().text(prefixes.get(0) + "version_text");
+      List<String> readouts = Subscriptions.versionReadouts(scene, key);
+      version = readouts.isEmpty() ? "" : scene.counters().text(readouts.get(0));
     }
     return version.isEmpty() ? null : version;
   }

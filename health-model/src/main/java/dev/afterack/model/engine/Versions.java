@@ -14,14 +14,12 @@ import dev.afterack.model.evidence.Intended;
 import dev.afterack.model.evidence.Intent;
 import dev.afterack.model.evidence.Stats;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +36,6 @@ final class Versions {
           "_manager\\.[lc]ds\\.update_failure$",
           "\\.listener_in_place_updated$");
 
-  private static final int MAX_REMEMBERED = 32;
-
   /** Envoy dates a response once it has applied it, and each resource when it gets to it. */
   private static final long APPLYING_MILLIS = 100;
 
@@ -50,6 +46,7 @@ final class Versions {
   private static final String REFUSED_AT = "versions/refused-at/";
 
   private final Scene scene;
+  private final VersionLists lists = new VersionLists();
   private final Counters counters;
   private final boolean justBroke;
   private final long brokeAfter;
@@ -147,21 +144,11 @@ final class Versions {
     // While a successor warms, responses and intent are about that one.
     boolean newest = !Subscriptions.isWhole(key.type()) || scene.graph().warming(key) == null;
     List<String> earlier = was == null || justBroke ? List.of() : was.versions();
-    List<String> versions = new ArrayList<>(earlier.size() + 1);
-    Consumer<String> add =
-        version -> {
-          if (!version.isEmpty()
-              && (asIntended || !version.equals(meant))
-              && !versions.contains(version)
-              && versions.size() < MAX_REMEMBERED) {
-            versions.add(version);
-          }
-        };
-    add.accept(newest && asIntended ? meant : "");
-    add.accept(newest && (asIntended || !mayLackAnUpdate(key, live, was)) ? accepted(key) : "");
-    add.accept(isOwnVersionTrue(key, live, was) ? live.version() : "");
-    earlier.forEach(add);
-    return versions.equals(earlier) ? earlier : List.copyOf(versions);
+    String intent = newest && asIntended ? meant : "";
+    String accepted =
+        newest && (asIntended || !mayLackAnUpdate(key, live, was)) ? accepted(key) : "";
+    String own = isOwnVersionTrue(key, live, was) ? live.version() : "";
+    return lists.merged(intent, accepted, own, earlier, asIntended ? "" : meant);
   }
 
   private boolean isOwnVersionTrue(ResourceKey key, Dumped live, @Nullable Provenance was) {
@@ -219,8 +206,8 @@ final class Versions {
 
   private String agreedVersion(ResourceKey key) {
     String agreed = "";
-    for (String prefix : prefixes(key)) {
-      String text = counters.text(prefix + "version_text");
+    for (String readout : Subscriptions.versionReadouts(scene, key)) {
+      String text = counters.text(readout);
       if (!text.isEmpty() && !agreed.isEmpty() && !text.equals(agreed)) {
         return "";
       }
@@ -231,15 +218,9 @@ final class Versions {
 
   /** In milliseconds on Envoy's clock; zero if unknown. */
   long acceptedAt(ResourceKey key) {
-    return prefixes(key).stream()
+    return Subscriptions.prefixesOfAny(scene, key).stream()
         .mapToLong(prefix -> counters.value(prefix + "update_time"))
         .max()
         .orElse(0);
-  }
-
-  private List<String> prefixes(ResourceKey key) {
-    return Subscriptions.isWhole(key.type())
-        ? List.of(Subscriptions.prefixOfWhole(key.type()))
-        : Subscriptions.prefixes(scene, key);
   }
 }

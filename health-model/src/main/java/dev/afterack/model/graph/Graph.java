@@ -11,14 +11,13 @@ import dev.afterack.model.graph.Reference.Use;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -37,92 +36,91 @@ public final class Graph {
   private static final Function<Value, List<Place>> SCOPE_SOURCES =
       tree -> Place.find(tree, place -> place.value().has("scoped_rds"));
 
-  private final Map<ResourceType, List<Dumped>> dumps;
+  private static final Function<Graph, KeyIndex> REFERENCED =
+      graph ->
+          KeyIndex.of(
+              graph.links.inUse().stream().filter(key -> !graph.edgesTo(key).isEmpty()).toList());
+  private static final Function<Graph, KeyIndex> ROUTED =
+      graph ->
+          KeyIndex.of(
+              graph.reachableFrom(
+                  graph.roots(ResourceType.LISTENER), edge -> !graph.exemptions.isIdle(edge)));
+
+  private final Map<ResourceType, Section> sections = new EnumMap<>(ResourceType.class);
   private final Set<ResourceType> excerpts;
   private final @Nullable Content bootstrap;
-  private final Map<ResourceKey, Node> nodes;
-  private final Map<ResourceType, List<Node>> nodesByType = new EnumMap<>(ResourceType.class);
-  private final Map<ResourceKey, List<Edge>> outgoing;
-  private final Map<ResourceKey, List<Edge>> incoming;
-  private final Set<ResourceKey> inUse;
-  private final List<ResourceKey> sortedInUse;
-  private final Set<ResourceKey> routed;
-  private final List<ResourceKey> referenced;
+  private final Links links;
   private final Map<ResourceKey, List<ResourceKey>> referrers = new HashMap<>();
   private final Exemptions exemptions = new Exemptions(this);
 
   public Graph(Map<ResourceType, List<Dumped>> dumps, @Nullable Content bootstrap) {
-    this(dumps, bootstrap, Set.of());
+    this(dumps, bootstrap, Set.of(), null);
   }
 
-  /** Of the types in {@code excerpts}, the dumps hold only some entries. */
+  /**
+   * @param excerpts the types of which the dumps hold only some entries
+   * @param before an earlier graph, whose work is taken over as far as it still holds
+   */
   public Graph(
       Map<ResourceType, List<Dumped>> dumps,
       @Nullable Content bootstrap,
-      Set<ResourceType> excerpts) {
-    this.dumps = dumps;
+      Set<ResourceType> excerpts,
+      @Nullable Graph before) {
     this.excerpts = excerpts;
     this.bootstrap = bootstrap;
-    int capacity = 2 * dumps.values().stream().mapToInt(List::size).sum();
-    nodes = new HashMap<>(capacity);
-    outgoing = new HashMap<>(capacity);
-    incoming = new HashMap<>(capacity);
-    dumps.forEach(this::addNodes);
-    if (bootstrap != null) {
-      outgoing.put(ResourceKey.PROXY, newEdges(ResourceKey.PROXY, bootstrap));
-    }
-    for (Node node : nodes.values()) {
-      Dumped active = node.active();
-      if (active != null) {
-        outgoing.put(node.key(), newEdges(node.key(), active.content()));
-      }
-    }
-    List<ResourceKey> entries = new ArrayList<>(List.of(ResourceKey.PROXY));
-    entries.addAll(activeKeys(ResourceType.LISTENER));
-    List<ResourceKey> roots = new ArrayList<>(entries);
-    roots.addAll(activeKeys(ResourceType.CLUSTER));
-    inUse = reachableFrom(roots, edge -> true);
-    sortedInUse = sorted(inUse);
-    for (ResourceKey user : sortedInUse) {
-      for (Edge edge : edgesFrom(user)) {
-        incoming.computeIfAbsent(edge.to(), key -> new ArrayList<>(1)).add(edge);
-      }
-    }
-    referenced = sortedInUse.stream().filter(incoming::containsKey).toList();
-    routed = reachableFrom(entries, edge -> !exemptions.isIdle(edge));
+    dumps.forEach(
+        (type, entries) ->
+            sections.put(
+                type,
+                Section.of(type, entries, before == null ? Section.EMPTY : before.section(type))));
+    links =
+        before != null && linksAs(before)
+            ? before.links
+            : new Links(roots(ResourceType.LISTENER, ResourceType.CLUSTER), this::newEdges);
   }
 
-  /** The nodes are in order already, which leaves little to sort. */
-  private List<ResourceKey> sorted(Set<ResourceKey> keys) {
-    List<ResourceKey> sorted = new ArrayList<>(keys.size());
-    nodesByType
-        .values()
-        .forEach(
-            ofType -> ofType.stream().map(Node::key).filter(keys::contains).forEach(sorted::add));
-    keys.stream().filter(key -> !nodes.containsKey(key)).forEach(sorted::add);
-    Collections.sort(sorted);
-    return sorted;
+  private boolean linksAs(Graph other) {
+    return Objects.equals(bootstrap, other.bootstrap)
+        && excerpts.equals(other.excerpts)
+        && sections.keySet().equals(other.sections.keySet())
+        && sections.keySet().stream().allMatch(type -> section(type).linksAs(other.section(type)));
   }
 
-  private void addNodes(ResourceType type, List<Dumped> entries) {
-    List<Dumped> byName = new ArrayList<>(entries);
-    byName.sort(Comparator.comparing(Dumped::name));
-    List<Node> ofType = new ArrayList<>(byName.size());
-    for (int start = 0, end; start < byName.size(); start = end) {
-      Dumped first = byName.get(start);
-      end = start + 1;
-      while (end < byName.size() && byName.get(end).name().equals(first.name())) {
-        end++;
-      }
-      ResourceKey key = Outgoing.of(new ResourceKey(type, first.name()), first.content()).from();
-      ofType.add(new Node(key, end == start + 1 ? List.of(first) : byName.subList(start, end)));
+  /** Whether the two differ at most in versions, times and the hosts of endpoint sets. */
+  public boolean sharesLinksWith(Graph other) {
+    return links == other.links;
+  }
+
+  /**
+   * Memoises an analysis from poll to poll, so it must read no version, no time and no endpoint
+   * set's contents. The function is the key, so keep it in a constant.
+   */
+  public <T> T derived(Function<Graph, T> analysis) {
+    return memoised(analysis, analysis);
+  }
+
+  @SuppressWarnings("unchecked") // Each name belongs to one analysis.
+  private <T> T memoised(Object name, Function<Graph, T> analysis) {
+    Object known = links.derived().get(name);
+    if (known == null) {
+      known = analysis.apply(this);
+      links.derived().put(name, known);
     }
-    ofType.forEach(node -> nodes.put(node.key(), node));
-    nodesByType.put(type, Collections.unmodifiableList(ofType));
+    return (T) known;
   }
 
-  private List<ResourceKey> activeKeys(ResourceType type) {
-    return nodes(type).stream().filter(node -> node.active() != null).map(Node::key).toList();
+  private Section section(ResourceType type) {
+    Section section = sections.get(type);
+    return section == null ? Section.EMPTY : section;
+  }
+
+  /** The proxy, and the active resources of some types. */
+  private List<ResourceKey> roots(ResourceType... types) {
+    List<ResourceKey> roots = new ArrayList<>(List.of(ResourceKey.PROXY));
+    for (ResourceType type : types) {
+      nodes(type).stream().filter(node -> node.active() != null).map(Node::key).forEach(roots::add);
+    }
+    return roots;
   }
 
   /** The references that some contents would make, such as those of a warming entry. */
@@ -135,6 +133,11 @@ public final class Graph {
     List<Edge> edges = edges(from, content);
     Outgoing named = Outgoing.of(from, content);
     return edges.size() == named.edges().size() ? named.targets() : Outgoing.targetsOf(edges);
+  }
+
+  private List<Edge> newEdges(ResourceKey from) {
+    Content content = content(from);
+    return content == null ? List.of() : newEdges(from, content);
   }
 
   private List<Edge> newEdges(ResourceKey from, Content content) {
@@ -156,25 +159,46 @@ public final class Graph {
 
   /** Whether this type's dump was read. If not, nothing of that type is known to be absent. */
   public boolean knows(ResourceType type) {
-    return dumps.containsKey(type) && !excerpts.contains(type);
+    return sections.containsKey(type) && !excerpts.contains(type);
   }
 
   /** Sorted by name. */
   public List<Node> nodes(ResourceType type) {
-    return nodesByType.getOrDefault(type, List.of());
+    return section(type);
+  }
+
+  /** The keys of those nodes. */
+  public KeyIndex keys(ResourceType type) {
+    return section(type).keys();
+  }
+
+  /** The nodes of a type that have an entry whose contents pass a test, kept in a constant. */
+  public List<Node> nodesWhere(ResourceType type, Predicate<Content> test) {
+    KeyIndex passing =
+        memoised(
+            List.of(type, test),
+            graph ->
+                KeyIndex.of(
+                    nodes(type).stream()
+                        .filter(node -> node.entries().stream().map(Dumped::content).anyMatch(test))
+                        .map(Node::key)
+                        .toList()));
+    List<Node> found = new ArrayList<>(passing.size());
+    passing.forEach(key -> found.add(Objects.requireNonNull(node(key))));
+    return found;
   }
 
   public @Nullable Node node(ResourceKey key) {
-    return nodes.get(key);
+    return section(key.type()).node(key);
   }
 
   public @Nullable Dumped active(ResourceKey key) {
-    Node node = nodes.get(key);
+    Node node = node(key);
     return node == null ? null : node.active();
   }
 
   public @Nullable Dumped warming(ResourceKey key) {
-    Node node = nodes.get(key);
+    Node node = node(key);
     return node == null ? null : node.warming();
   }
 
@@ -187,36 +211,54 @@ public final class Graph {
     return active == null ? null : active.content();
   }
 
-  /** Visits the contents of everything in use, the bootstrap too, in a stable order. */
+  /** Visits the bootstrap and all else that is in use, other than endpoint sets, in order. */
   public void forEachInUse(BiConsumer<ResourceKey, Content> visitor) {
-    for (ResourceKey key : sortedInUse) {
-      Content content = content(key);
+    for (ResourceKey key : links.inUse()) {
+      Content content = key.type() == ResourceType.ENDPOINTS ? null : content(key);
       if (content != null) {
         visitor.accept(key, content);
       }
     }
   }
 
+  /** The same, for the contents that pass a test, kept in a constant. */
+  public void forEachInUse(Predicate<Content> test, BiConsumer<ResourceKey, Content> visitor) {
+    memoised(test, graph -> inUseWhere(test))
+        .forEach(key -> visitor.accept(key, Objects.requireNonNull(content(key))));
+  }
+
+  private KeyIndex inUseWhere(Predicate<Content> test) {
+    List<ResourceKey> keys = new ArrayList<>();
+    forEachInUse(
+        (key, content) -> {
+          if (test.test(content)) {
+            keys.add(key);
+          }
+        });
+    return KeyIndex.of(keys);
+  }
+
   public List<Edge> edgesFrom(ResourceKey key) {
-    return outgoing.getOrDefault(key, List.of());
+    List<Edge> edges = links.edgesFrom(key);
+    return edges != null ? edges : newEdges(key);
   }
 
   /** The references to a resource from what is in use. */
   public List<Edge> edgesTo(ResourceKey key) {
-    return incoming.getOrDefault(key, List.of());
+    return links.edgesTo(key);
   }
 
   /** Everything that something in use refers to, present or not, sorted. */
   public List<ResourceKey> referenced() {
-    return referenced;
+    return derived(REFERENCED);
   }
 
   public boolean isInUse(ResourceKey key) {
-    return inUse.contains(key);
+    return links.inUse().contains(key);
   }
 
   public boolean isRouted(ResourceKey key) {
-    return routed.contains(key);
+    return derived(ROUTED).contains(key);
   }
 
   /** Whether it would harm the referrer if this reference's target were absent. */

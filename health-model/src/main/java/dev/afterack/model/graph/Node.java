@@ -12,7 +12,9 @@ public record Node(ResourceKey key, List<Dumped> entries) {
   /** The entry that traffic gets; the newest, where one name is active twice. */
   public @Nullable Dumped active() {
     Dumped newest = null;
-    for (Dumped entry : entries) {
+    // By index: an iterator here is a fifth of an assessment's time.
+    for (int i = 0; i < entries.size(); i++) {
+      Dumped entry = entries.get(i);
       if (entry.phase().serves() && (newest == null || isNewer(entry, newest))) {
         newest = entry;
       }
@@ -42,9 +44,9 @@ public record Node(ResourceKey key, List<Dumped> entries) {
   }
 
   public @Nullable Dumped inPhase(Phase phase) {
-    for (Dumped entry : entries) {
-      if (entry.phase() == phase) {
-        return entry;
+    for (int i = 0; i < entries.size(); i++) {
+      if (entries.get(i).phase() == phase) {
+        return entries.get(i);
       }
     }
     return null;

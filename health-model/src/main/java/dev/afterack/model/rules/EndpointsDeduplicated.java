@@ -27,6 +27,9 @@ final class EndpointsDeduplicated implements Rule {
 
   @Override
   public void check(Scene scene, Report report) {
+    if (scene.intent() == null) {
+      return;
+    }
     for (Node node : scene.graph().nodes(ResourceType.ENDPOINTS)) {
       Intended intended = scene.intended(node.key());
       Content wanted = intended == null ? null : intended.content();

@@ -14,7 +14,6 @@ import dev.afterack.model.check.Scene;
 import dev.afterack.model.check.Sentences;
 import dev.afterack.model.evidence.Host;
 import dev.afterack.model.graph.Edge;
-import dev.afterack.model.graph.Node;
 import java.util.List;
 import java.util.Set;
 
@@ -31,10 +30,9 @@ final class EndpointsUnreachable implements Rule {
       return;
     }
     Set<ResourceKey> blamed = report.blamed();
-    for (Node node : scene.graph().nodes(ResourceType.CLUSTER)) {
-      ResourceKey cluster = node.key();
+    for (ResourceKey cluster : scene.graph().keys(ResourceType.CLUSTER)) {
       List<Host> hosts = Upstreams.hosts(scene.admin(), cluster);
-      if (hosts.stream().allMatch(host -> host.connectFailures() == 0)
+      if (!HostTraffic.anyFailedToConnect(hosts)
           || Upstreams.of(scene, cluster) != Upstream.HEALTHY
           || Demand.isOnlyCalled(scene.graph(), cluster)
           || isExplained(scene, report, cluster, blamed)) {

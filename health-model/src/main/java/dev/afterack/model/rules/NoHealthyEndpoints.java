@@ -20,7 +20,6 @@ import dev.afterack.model.check.Sentences;
 import dev.afterack.model.evidence.Host;
 import dev.afterack.model.graph.Edge;
 import dev.afterack.model.graph.Graph;
-import dev.afterack.model.graph.Node;
 import dev.afterack.model.graph.Reference.Use;
 import java.util.List;
 import java.util.Map;
@@ -58,10 +57,9 @@ final class NoHealthyEndpoints implements Rule {
     }
     Graph graph = scene.graph();
     Set<ResourceKey> blamed = report.blamed();
-    for (Node node : graph.nodes(ResourceType.CLUSTER)) {
-      ResourceKey cluster = node.key();
-      if (node.active() != null
-          && lacksHosts(scene, cluster)
+    for (ResourceKey cluster : graph.keys(ResourceType.CLUSTER)) {
+      if (lacksHosts(scene, cluster)
+          && graph.active(cluster) != null
           && !Demand.isOnlyCalled(graph, cluster)
           && !isExplained(scene, cluster, blamed)) {
         judge(scene, report, cluster);

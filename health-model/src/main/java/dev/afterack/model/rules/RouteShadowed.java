@@ -9,14 +9,17 @@ import dev.afterack.model.check.Report;
 import dev.afterack.model.check.Rule;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.check.Sentences;
+import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Value;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A route can never be reached, because an earlier one takes all of its requests. */
 final class RouteShadowed implements Rule {
   private static final int MAX_EXCERPTS = 10;
+  private static final Predicate<Content> HAS_SHADOWS = content -> !Shadows.in(content).isEmpty();
 
   @Override
   public FindingCode code() {
@@ -28,9 +31,10 @@ final class RouteShadowed implements Rule {
     scene
         .graph()
         .forEachInUse(
+            HAS_SHADOWS,
             (key, content) -> {
               // The bootstrap's listeners are visited as resources.
-              if (key.type() != ResourceType.PROXY && !Shadows.in(content).isEmpty()) {
+              if (key.type() != ResourceType.PROXY) {
                 report.raise(claim(key, Shadows.in(content)));
               }
             });

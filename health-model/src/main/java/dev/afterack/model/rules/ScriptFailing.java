@@ -25,6 +25,7 @@ import java.util.function.Function;
 
 /** A Lua script raises errors at run time, and the request goes on without the rest of it. */
 final class ScriptFailing implements Rule {
+  private static final Function<Graph, Map<String, List<Script>>> BY_SCOPE = ScriptFailing::byScope;
   private static final String FIX =
       "Correct the script: Envoy's log has the error and its line. A stat_prefix for each filter tells them apart.";
   private static final Function<Value, List<Place>> FILTERS = tree -> ofType(tree, ".Lua");
@@ -53,7 +54,9 @@ final class ScriptFailing implements Rule {
       return;
     }
     Counters counters = scene.counters();
-    byScope(scene.graph())
+    scene
+        .graph()
+        .derived(BY_SCOPE)
         .forEach(
             (scope, scripts) -> {
               long errors = counters.rise(scope + "errors");

@@ -33,6 +33,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,6 +45,7 @@ final class SubsetEmpty implements Rule {
       Pattern.compile("lua|wasm|ext_proc|ext_authz|golang|dynamic_modules");
 
   private static final Function<Value, Boolean> SETS_CRITERIA = SubsetEmpty::setsCriteria;
+  private static final Predicate<Content> HAS_SUBSETS = cluster -> Subsets.of(cluster).isPresent();
   private static final Function<Value, Boolean> HAS_OPAQUE_FILTER =
       tree ->
           !Place.find(
@@ -71,7 +73,7 @@ final class SubsetEmpty implements Rule {
       return;
     }
     Map<ResourceKey, List<Gap>> byReferrer = new TreeMap<>();
-    for (Node cluster : scene.graph().nodes(ResourceType.CLUSTER)) {
+    for (Node cluster : scene.graph().nodesWhere(ResourceType.CLUSTER, HAS_SUBSETS)) {
       Content content = scene.graph().content(cluster.key());
       Subsets subsets = content == null ? null : Subsets.of(content).orElse(null);
       if (content != null && subsets != null) {

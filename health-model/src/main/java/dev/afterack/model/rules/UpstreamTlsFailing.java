@@ -51,7 +51,7 @@ final class UpstreamTlsFailing implements Rule {
   public void check(Scene scene, Report report) {
     Graph graph = scene.graph();
     Map<String, List<ResourceKey>> byPrefix = new LinkedHashMap<>();
-    for (Node node : graph.nodes(ResourceType.CLUSTER)) {
+    for (Node node : graph.nodesWhere(ResourceType.CLUSTER, TlsUser.ANY)) {
       Content cluster = graph.content(node.key());
       // One that accepts untrusted peers counts failures too, and then connects.
       if (cluster != null

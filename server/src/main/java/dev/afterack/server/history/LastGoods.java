@@ -61,6 +61,7 @@ final class LastGoods {
     mirrored.remove(sourceKey);
   }
 
+  @SuppressWarnings("ReferenceEquality") // So does a status that has not changed.
   private Map<String, LastGoodTable.Unsaved> observe(
       Map<String, Seen> all,
       String name,
@@ -72,12 +73,15 @@ final class LastGoods {
     Map<String, LastGoodTable.Unsaved> replaced = new HashMap<>();
     for (ResourceStatus was : before.resources().values()) {
       ResourceKey key = was.key();
+      ResourceStatus is = resources.get(key);
+      if (is == was && was.state() == ResourceState.EFFECTIVE) {
+        continue;
+      }
       Content good = was.live();
       if (good == null
           || (was.state() != ResourceState.EFFECTIVE && !before.lapsed().contains(key))) {
         continue;
       }
-      ResourceStatus is = resources.get(key);
       if (is != null && good.equals(is.live())) {
         if (is.state() != ResourceState.EFFECTIVE && is.state() != ResourceState.FAILED) {
           lapsed.add(key);

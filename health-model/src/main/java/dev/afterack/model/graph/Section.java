@@ -1,0 +1,137 @@
+package dev.afterack.model.graph;
+
+import dev.afterack.model.ResourceKey;
+import dev.afterack.model.ResourceType;
+import dev.afterack.model.evidence.Dumped;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One type's dump, as nodes sorted by name. They are made when asked for, and never kept. */
+final class Section extends AbstractList<Node> {
+  static final Section EMPTY = sorted(ResourceType.PROXY, List.of());
+
+  private final List<Dumped> entries;
+  private final KeyIndex keys;
+
+  /** The positions of the entries, by name. */
+  private final int[] order;
+
+  /** Where in {@link #order} each node's entries begin; null if each node has one. */
+  private final int @Nullable [] starts;
+
+  private Section(List<Dumped> entries, KeyIndex keys, int[] order, int @Nullable [] starts) {
+    this.entries = entries;
+    this.keys = keys;
+    this.order = order;
+    this.starts = starts;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // What has not changed arrives as the same object.
+  static Section of(ResourceType type, List<Dumped> entries, Section before) {
+    if (entries == before.entries) {
+      return before;
+    }
+    return before.hasNamesOf(entries)
+        ? new Section(entries, before.keys, before.order, before.starts)
+        : sorted(type, entries);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private boolean hasNamesOf(List<Dumped> others) {
+    if (others.size() != entries.size()) {
+      return false;
+    }
+    for (int i = 0; i < others.size(); i++) {
+      if (others.get(i) != entries.get(i) && !others.get(i).name().equals(entries.get(i).name())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static Section sorted(ResourceType type, List<Dumped> entries) {
+    int[] order =
+        IntStream.range(0, entries.size())
+            .boxed()
+            .sorted(Comparator.comparing(position -> entries.get(position).name()))
+            .mapToInt(Integer::intValue)
+            .toArray();
+    List<ResourceKey> keys = new ArrayList<>(order.length);
+    int[] starts = new int[order.length + 1];
+    for (int at = 0; at < order.length; at++) {
+      String name = entries.get(order[at]).name();
+      if (keys.isEmpty() || !keys.get(keys.size() - 1).name().equals(name)) {
+        keys.add(new ResourceKey(type, name));
+      }
+      starts[keys.size()] = at + 1;
+    }
+    return new Section(
+        entries, KeyIndex.of(keys), order, keys.size() == order.length ? null : starts);
+  }
+
+  KeyIndex keys() {
+    return keys;
+  }
+
+  @Nullable Node node(ResourceKey key) {
+    int position = keys.positionOf(key);
+    return position < 0 ? null : get(position);
+  }
+
+  @Override
+  public Node get(int position) {
+    if (starts == null) {
+      return new Node(keys.get(position), List.of(entries.get(order[position])));
+    }
+    Dumped[] own = new Dumped[starts[position + 1] - starts[position]];
+    for (int i = 0; i < own.length; i++) {
+      own[i] = entries.get(order[starts[position] + i]);
+    }
+    return new Node(keys.get(position), List.of(own));
+  }
+
+  @Override
+  public int size() {
+    return keys.size();
+  }
+
+  /**
+   * Whether both lead to the same {@link Links}: they differ at most in versions, times and the
+   * hosts of endpoint sets.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  boolean linksAs(Section other) {
+    if (entries == other.entries) {
+      return true;
+    }
+    if (!keys.equals(other.keys) || !Arrays.equals(starts, other.starts)) {
+      return false;
+    }
+    for (int at = 0; at < order.length; at++) {
+      Dumped entry = entries.get(order[at]);
+      Dumped was = other.entries.get(other.order[at]);
+      if (entry != was && !linksAs(entry, was)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean linksAs(Dumped entry, Dumped was) {
+    // Where a name is there twice, the times decide which entry is active.
+    if (entry.phase() != was.phase()
+        || (starts != null && !Objects.equals(entry.updatedAt(), was.updatedAt()))) {
+      return false;
+    }
+    return entry.content().equals(was.content())
+        || (keys.get(0).type() == ResourceType.ENDPOINTS
+            && References.in(entry.content()).isEmpty()
+            && References.in(was.content()).isEmpty());
+  }
+}
