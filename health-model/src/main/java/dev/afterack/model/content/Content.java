@@ -3,6 +3,7 @@ package dev.afterack.model.content;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -66,8 +67,7 @@ public final class Content {
     }
     T result = derivation.apply(tree);
     known = derived;
-    Object[] more = new Object[known.length + 2];
-    System.arraycopy(known, 0, more, 0, known.length);
+    Object[] more = Arrays.copyOf(known, known.length + 2);
     more[known.length] = derivation;
     more[known.length + 1] = result;
     derived = more;
