@@ -1,6 +1,5 @@
 package dev.afterack.server.history;
 
-import com.google.common.collect.Iterables;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.content.Content;
 import java.time.Instant;
@@ -81,7 +80,7 @@ final class LastGoodTable {
     Map<String, String> bySlot = new HashMap<>();
     proxyIds.forEach(id -> bySlot.put(slot(id, key), id));
     Map<String, LastGood.Pointer> pointers = new HashMap<>();
-    for (List<String> slots : Iterables.partition(bySlot.keySet(), 500)) {
+    for (List<String> slots : Keys.inBatches(List.copyOf(bySlot.keySet()))) {
       sql.createQuery(
               "SELECT slot, digest, version, replaced_at FROM last_good WHERE slot IN (<slots>)")
           .bindList("slots", slots)
@@ -102,23 +101,28 @@ final class LastGoodTable {
    * Drops what is too old, and the oldest contents beyond the budget. Returns whether more is left.
    */
   static boolean expire(Handle sql, Instant cutoff, long maxCharacters, int limit) {
-    int contents =
-        sql.execute(
-            """
-            DELETE FROM contents WHERE digest IN
-              (SELECT digest FROM
-                (SELECT digest, used_at, SUM(characters) OVER (ORDER BY used_at DESC, digest) AS with_newer
-                  FROM contents) sized
-                WHERE used_at < ? OR with_newer > ? LIMIT ?)
+    List<String> digests =
+        sql.select(
+                """
+            SELECT digest FROM
+              (SELECT digest, used_at, SUM(characters) OVER (ORDER BY used_at DESC, digest) AS with_newer
+                FROM contents) sized
+              WHERE used_at < ? OR with_newer > ? LIMIT ?
             """,
-            Columns.time(cutoff),
-            maxCharacters,
-            limit);
-    int slots =
-        sql.execute(
-            "DELETE FROM last_good WHERE slot IN (SELECT slot FROM last_good WHERE replaced_at < ? LIMIT ?)",
-            Columns.time(cutoff),
-            limit);
-    return contents == limit || slots == limit;
+                Columns.time(cutoff),
+                maxCharacters,
+                limit)
+            .mapTo(String.class)
+            .list();
+    List<String> slots =
+        sql.select(
+                "SELECT slot FROM last_good WHERE replaced_at < ? LIMIT ?",
+                Columns.time(cutoff),
+                limit)
+            .mapTo(String.class)
+            .list();
+    Keys.delete(sql, "contents", "digest", digests);
+    Keys.delete(sql, "last_good", "slot", slots);
+    return digests.size() == limit || slots.size() == limit;
   }
 }

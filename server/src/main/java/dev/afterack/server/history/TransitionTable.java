@@ -4,7 +4,6 @@ import dev.afterack.model.FindingCode;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.Transition;
-import dev.afterack.model.Word;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -15,7 +14,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
-import org.jspecify.annotations.Nullable;
 
 /** The SQL for transitions. */
 final class TransitionTable {
@@ -29,6 +27,9 @@ final class TransitionTable {
 
   /** A transition that has no id yet. */
   record Unsaved(String proxyId, Transition transition) {}
+
+  /** How many rows pass a filter, and their first and last id; all zero if none does. */
+  private record Span(long rows, long firstId, long lastId) {}
 
   private TransitionTable() {}
 
@@ -74,22 +75,28 @@ final class TransitionTable {
 
   /** Returns how many it deleted, at most {@code limit}. */
   static int expire(Handle sql, Instant cutoff, int limit) {
-    return sql.execute(
-        """
-        DELETE FROM transition WHERE id IN
-          (SELECT id FROM transition WHERE happened_at < ? ORDER BY happened_at LIMIT ?)
-        """,
-        Columns.time(cutoff),
-        limit);
+    List<Long> ids =
+        sql.select(
+                "SELECT id FROM transition WHERE happened_at < ? ORDER BY happened_at LIMIT ?",
+                Columns.time(cutoff),
+                limit)
+            .mapTo(Long.class)
+            .list();
+    return Keys.delete(sql, "transition", "id", ids);
   }
 
   /** Reads among the entries up to {@code newestId}. */
   static HistoryPage page(Handle sql, HistoryQuery query, long newestId) {
-    Filter filter = Filter.of(query).and("id <= ?", newestId);
-    long total =
-        sql.select("SELECT COUNT(*) FROM transition" + filter.where(), filter.arguments())
-            .map((row, context) -> row.getLong(1))
-            .one();
+    Filter filter = Filter.of(query);
+    long total;
+    if (filter.admitsAll()) {
+      total = countUpTo(sql, newestId);
+      filter.and("id <= ?", newestId);
+    } else {
+      Span span = span(sql, filter, newestId);
+      total = span.rows();
+      filter.between(span.firstId(), span.lastId());
+    }
     if (query.cursor() != null) {
       filter.and("id < ?", Long.parseLong(query.cursor()));
     }
@@ -110,16 +117,54 @@ final class TransitionTable {
 
   /** Newest first. */
   static List<Change> changes(Handle sql, HistoryQuery query, long newestId, int limit) {
-    Filter filter = Filter.of(query).and("id <= ?", newestId);
+    Filter filter = Filter.of(query);
+    if (query.since() != null && query.proxy() == null && query.name() == null) {
+      Span span = span(sql, new Filter().time("happened_at >= ?", query.since()), newestId);
+      filter.between(span.firstId(), span.lastId());
+    } else {
+      filter.and("id <= ?", newestId);
+    }
     return changes(sql, filter.where() + " ORDER BY id DESC LIMIT " + limit, filter);
+  }
+
+  /** H2 knows a whole table's size without reading it. */
+  private static long countUpTo(Handle sql, long newestId) {
+    return sql.select(
+            "SELECT (SELECT COUNT(*) FROM transition) - (SELECT COUNT(*) FROM transition WHERE id > ?)",
+            newestId)
+        .mapTo(Long.class)
+        .one();
+  }
+
+  /**
+   * A read in the order of ids would otherwise go on to the oldest row in search of more. The sum
+   * keeps the database from choosing the index of ids here too.
+   */
+  private static Span span(Handle sql, Filter filter, long newestId) {
+    Filter released = filter.copy().and("id + 0 <= ?", newestId);
+    return sql.select(
+            "SELECT COUNT(*), MIN(id), MAX(id) FROM transition" + released.where(),
+            released.arguments())
+        .map((row, context) -> new Span(row.getLong(1), row.getLong(2), row.getLong(3)))
+        .one();
   }
 
   static List<Change> lastChanges(Handle sql, HistoryQuery query) {
     Filter filter = Filter.of(query);
-    return changes(
-        sql,
-        " WHERE id IN (SELECT MAX(id) FROM transition" + filter.where() + " GROUP BY proxy_hash)",
-        filter);
+    List<Long> ids =
+        sql.select(
+                "SELECT MAX(id) FROM transition" + filter.where() + " GROUP BY proxy_hash",
+                filter.arguments())
+            .mapTo(Long.class)
+            .list();
+    List<Change> changes = new ArrayList<>();
+    for (List<Long> some : Keys.inBatches(ids)) {
+      sql.createQuery("SELECT " + Change.COLUMNS + " FROM transition WHERE id IN (<ids>)")
+          .bindList("ids", some)
+          .map((row, context) -> Change.in(row))
+          .forEach(changes::add);
+    }
+    return changes;
   }
 
   private static List<Change> changes(Handle sql, String rest, Filter filter) {
@@ -204,49 +249,5 @@ final class TransitionTable {
             Columns.decodeNullable(row.getString("digest")));
     return Optional.of(
         new HistoryEntry(row.getLong("id"), Columns.decode(row.getString("proxy_id")), transition));
-  }
-
-  private static final class Filter {
-    private final List<String> conditions = new ArrayList<>();
-    private final List<Object> arguments = new ArrayList<>();
-
-    static Filter of(HistoryQuery query) {
-      return new Filter()
-          .text("proxy_id", "proxy_hash", query.proxy())
-          .text("resource_name", "name_hash", query.name())
-          .word("resource_type", query.type())
-          .word("code", query.code())
-          .word("kind", query.kind())
-          .time("happened_at >= ?", query.since())
-          .time("happened_at < ?", query.until());
-    }
-
-    Filter and(String condition, Object argument) {
-      conditions.add(condition);
-      arguments.add(argument);
-      return this;
-    }
-
-    String where() {
-      return " WHERE " + String.join(" AND ", conditions);
-    }
-
-    Object[] arguments() {
-      return arguments.toArray();
-    }
-
-    private Filter text(String column, String hashColumn, @Nullable String text) {
-      return text == null
-          ? this
-          : and(hashColumn + " = ?", Columns.hash(text)).and(column + " = ?", Columns.encode(text));
-    }
-
-    private Filter word(String column, @Nullable Word word) {
-      return word == null ? this : and(column + " = ?", word.word());
-    }
-
-    private Filter time(String condition, @Nullable Instant at) {
-      return at == null ? this : and(condition, Columns.time(at));
-    }
   }
 }
