@@ -143,6 +143,17 @@ record GateRequest(
         null);
   }
 
+  /**
+   * The one proxy whose assessment decides the answer for as long as it is fresh; null if other
+   * proxies or other times count too.
+   */
+  @Nullable Proxy soleSubject(FleetView view) {
+    String id = gate.proxyId();
+    Watched named =
+        id == null || maxAge != null || name.equals("readiness") ? null : view.findByAnyName(id);
+    return named == null ? null : named.proxy();
+  }
+
   /** Those whose next poll may change the answer. */
   Set<String> asked(FleetView view) {
     Asking asking = asking(view);

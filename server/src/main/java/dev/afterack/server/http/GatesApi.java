@@ -2,7 +2,6 @@ package dev.afterack.server.http;
 
 import dev.afterack.model.gates.GateAnswer;
 import dev.afterack.model.gates.GateStatus;
-import dev.afterack.server.fleet.FleetView;
 import dev.afterack.server.json.GateJson;
 import io.vertx.core.Future;
 import io.vertx.core.WorkerExecutor;
@@ -17,7 +16,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 
 /** {@code /gates/...}. */
-record GatesApi(FleetView view, Access access, GateWaits waits, WorkerExecutor workers) {
+record GatesApi(GateAnswers answers, Access access, GateWaits waits, WorkerExecutor workers) {
   /** A stranger learns only whether the gate passes. */
   void answer(RoutingContext context, String name) {
     boolean trusted = access.admitToGate(context.request(), name);
@@ -34,7 +33,12 @@ record GatesApi(FleetView view, Access access, GateWaits waits, WorkerExecutor w
     Instant arrivedAt = Instant.now();
     Future<GateAnswer> answer;
     if (request.gate().maxWait().isZero()) {
-      answer = workers.executeBlocking(() -> request.decide(view, Instant.now(), arrivedAt), false);
+      GateAnswer known = answers.recall(request, arrivedAt);
+      answer =
+          known != null
+              ? Future.succeededFuture(known)
+              : workers.executeBlocking(
+                  () -> answers.decide(request, Instant.now(), arrivedAt), false);
     } else {
       CompletableFuture<GateAnswer> held =
           trusted ? waits.hold(request) : waits.holdForStranger(request);

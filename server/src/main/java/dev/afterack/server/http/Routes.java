@@ -42,7 +42,7 @@ final class Routes implements Api {
     Routes routes = new Routes(vertx, backend);
     // Neither a long list nor a slow database may hold up a readiness probe.
     WorkerExecutor gateWorkers = vertx.createSharedWorkerExecutor("afterack-gate", 2);
-    GatesApi gates = new GatesApi(backend.view(), access, waits, gateWorkers);
+    GatesApi gates = new GatesApi(new GateAnswers(backend.view()), access, waits, gateWorkers);
 
     routes.always(Routes::addHeaders);
     routes.always(access::guardDefault);
