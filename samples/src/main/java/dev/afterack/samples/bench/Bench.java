@@ -10,6 +10,7 @@ import picocli.CommandLine.Option;
     description = "Measures Afterack on loopback, on Linux.",
     subcommands = {
       FleetBench.class,
+      GrowthBench.class,
       PollBench.class,
       PrometheusBench.class,
       TrafficBench.class,

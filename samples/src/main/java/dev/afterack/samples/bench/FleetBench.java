@@ -1,23 +1,18 @@
 package dev.afterack.samples.bench;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.MoreExecutors;
+import dev.afterack.samples.scenario.AfterackApi;
 import dev.afterack.samples.testbed.Await;
 import dev.afterack.samples.testbed.Protocol;
 import dev.afterack.samples.testbed.TestBed;
-import dev.afterack.samples.testbed.TestBedException;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,7 +24,7 @@ import picocli.CommandLine.Option;
     showDefaultValues = true,
     description = "Watch a simulated fleet under churn, ask its gates, and then break it.")
 final class FleetBench implements Runnable {
-  private static final Duration PATIENCE = Duration.ofMinutes(20);
+  private static final Duration GATE_WARMING = Duration.ofSeconds(8);
 
   @Mixin Setting setting = new Setting();
 
@@ -52,7 +47,11 @@ final class FleetBench implements Runnable {
       description = "Endpoint changes a minute. By default, one for every 100 clusters.")
   @Nullable Integer moves;
 
-  @Option(names = "--stuck", paramLabel = "PERCENT", description = "Proxies that hang or trickle.")
+  @Option(
+      names = "--stuck",
+      paramLabel = "PERCENT",
+      description =
+          "Of each 100 proxies, how many hang or trickle. The bad push is made again without them.")
   int stuck;
 
   @Option(names = "--mesh-stats", description = "Hide stats as Istio does.")
@@ -66,56 +65,75 @@ final class FleetBench implements Runnable {
     try (TestBed bed = new TestBed(Protocol.DELTA)) {
       LargeProxy real = new LargeProxy(bed, clusters, meshStats);
       SimulatedFleet fleet = bed.own(new SimulatedFleet(real.envoy().admin(), proxies, stuck));
-      Served afterack = watch(bed, setting, fleet, interval);
+      FleetWatch watch = watch(bed, setting, fleet, interval);
+      Served afterack = watch.afterack();
       ScheduledExecutorService churn = churn(real, fleet, moves != null ? moves : clusters / 100);
       try {
         measure(afterack, fleet);
         if (gates) {
-          askGates(afterack);
+          askGates(afterack, fleet);
         }
       } finally {
         MoreExecutors.shutdownAndAwaitTermination(churn, Duration.ofMinutes(1));
       }
-      real.breakRoute();
-      fleet.recordAnew();
-      Duration flagged =
-          until(
-              () ->
-                  afterack.get("/api/v1/problems?severity=error").at("/items/0/proxyCount").asInt()
-                      == fleet.answering());
-      setting.print(
-          "A bad push is flagged on every proxy after", "%.1f s", flagged.toMillis() / 1e3);
+      print("A bad push is flagged", watch.detectBadPush(real, fleet));
       setting.print(
           "Errors that it makes",
           "%d",
           afterack.get("/api/v1/problems?severity=error").path("total").asInt());
       setting.print("Peak resident memory", "%d MiB", afterack.usage().peakResidentMib());
+      if (stuck > 0) {
+        compareStuck(watch, real, fleet);
+      }
     }
   }
 
+  /** Targets that time out are left alone for ever longer, so new ones are the hardest case. */
+  private void compareStuck(FleetWatch watch, LargeProxy real, SimulatedFleet fleet) {
+    List<JsonNode> failing =
+        new AfterackApi(watch.afterack().uri()).items("/api/v1/sources?ok=false");
+    setting.print(
+        "Targets that time out",
+        "%d hanging, %d trickling",
+        saying("did not answer", failing),
+        saying("did not finish answering", failing));
+    watch.watch(fleet, proxy -> !fleet.isStuck(proxy));
+    mend(watch, real, fleet);
+    print("The same without those targets", watch.detectBadPush(real, fleet));
+    mend(watch, real, fleet);
+    watch.watch(fleet, proxy -> true);
+    print("The same as they all begin to hang", watch.detectBadPush(real, fleet));
+  }
+
+  private static long saying(String words, List<JsonNode> sources) {
+    return sources.stream().filter(source -> source.path("error").asText().contains(words)).count();
+  }
+
+  private static void mend(FleetWatch watch, LargeProxy real, SimulatedFleet fleet) {
+    real.mendRoute();
+    fleet.recordAnew();
+    watch.awaitOk(fleet);
+  }
+
+  private void print(String what, FleetWatch.Detection detection) {
+    setting.print(
+        what,
+        "on half of the proxies after %.1f s, on all after %.1f s",
+        detection.half().toMillis() / 1e3,
+        detection.all().toMillis() / 1e3);
+  }
+
   /** Returns once every proxy that answers is ok, and has had a regular poll. */
-  static Served watch(TestBed bed, Setting setting, SimulatedFleet fleet, int interval) {
-    String urls =
-        IntStream.range(0, fleet.size())
-            .mapToObj(i -> '"' + fleet.url(i) + '"')
-            .collect(Collectors.joining(","));
-    Path targets =
-        bed.write(bed.directory().resolve("targets.json"), "[{\"targets\": [" + urls + "]}]");
-    Served afterack =
-        Served.start(
-            bed,
-            setting.launcher(),
-            List.of("--targets", targets.toString(), "--interval", interval + "s"));
-    Duration first =
-        until(
-            () -> afterack.get("/api/v1/summary").at("/verdicts/ok").asInt() == fleet.answering());
+  static FleetWatch watch(TestBed bed, Setting setting, SimulatedFleet fleet, int interval) {
+    FleetWatch watch = FleetWatch.start(bed, setting, interval, fleet);
+    Duration first = watch.awaitOk(fleet);
     setting.print(
         "Every proxy is first read after",
         "%d s, with %d s of CPU",
         first.toSeconds(),
-        afterack.usage().cpu().toSeconds());
+        watch.afterack().usage().cpu().toSeconds());
     Await.pause(Duration.ofSeconds(interval));
-    return afterack;
+    return watch;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // It ends with the executor.
@@ -169,39 +187,27 @@ final class FleetBench implements Runnable {
     return afterack.get("/api/v1/history?limit=1").path("total").asLong();
   }
 
-  /** The two take turns, so that both meet the same pauses. The first turn only warms up. */
-  private void askGates(Served afterack) {
-    List<String> paths = List.of("/-/healthy", "/gates/traffic?proxy=proxy-" + (proxies - 1));
-    Map<String, LongStream.Builder> latencies = new LinkedHashMap<>();
-    for (int turn = 0; turn <= 6; turn++) {
-      for (String path : paths) {
-        long[] micros = GateLoad.latencies(afterack.uri(), path, Duration.ofSeconds(4)).toArray();
-        if (turn > 0) {
-          Arrays.stream(micros)
-              .forEach(latencies.computeIfAbsent(path, any -> LongStream.builder()));
-        }
-      }
+  private void askGates(Served afterack, SimulatedFleet fleet) {
+    int last =
+        IntStream.range(0, proxies).filter(proxy -> !fleet.isStuck(proxy)).max().orElseThrow();
+    List<String> paths = List.of("/-/healthy", "/gates/traffic?proxy=proxy-" + last);
+    GateLoad.of(afterack.uri(), paths, GATE_WARMING);
+    List<GateLoad.Latencies> both =
+        GateLoad.of(afterack.uri(), paths, Duration.ofSeconds(2L * interval));
+    for (int i = 0; i < paths.size(); i++) {
+      GateLoad.Latencies one = both.get(i);
+      setting.print(
+          paths.get(i),
+          "median %.2f ms, p90 %.2f ms, p99 %.2f ms; %d of %d were 503",
+          one.millisAt(50),
+          one.millisAt(90),
+          one.millisAt(99),
+          one.refused(),
+          one.micros().size());
     }
-    latencies.forEach(
-        (path, all) -> {
-          long[] sorted = all.build().sorted().toArray();
-          setting.print(
-              path,
-              "median %.1f ms, p99 %.1f ms",
-              sorted[sorted.length / 2] / 1e3,
-              sorted[sorted.length * 99 / 100] / 1e3);
-        });
-  }
-
-  private static Duration until(BooleanSupplier condition) {
-    long start = System.nanoTime();
-    while (!condition.getAsBoolean()) {
-      if (System.nanoTime() - start > PATIENCE.toNanos()) {
-        throw new TestBedException(
-            "Afterack did not keep up within " + PATIENCE.toMinutes() + " minutes.");
-      }
-      Await.pause(Duration.ofMillis(500));
-    }
-    return Duration.ofNanos(System.nanoTime() - start);
+    setting.print(
+        "The gate's p99",
+        "%.2f times the other",
+        both.get(1).millisAt(99) / both.get(0).millisAt(99));
   }
 }

@@ -68,7 +68,7 @@ public final class LargeProxy {
     return clusters / CLUSTERS_PER_LISTENER;
   }
 
-  private static String service(int number) {
+  static String service(int number) {
     return "outbound|8080||service-" + number + ".shop.svc.cluster.local";
   }
 
@@ -86,6 +86,10 @@ public final class LargeProxy {
   public void moveEndpoint() {
     Address second = backends.get(moves / clusters % 2 == 0 ? 2 : 1);
     envoy.xds().push(endpoints(service(moves++ % clusters), backends.get(0), second)).acked();
+  }
+
+  void mendRoute() {
+    envoy.xds().push(table(0)).acked();
   }
 
   /** Envoy ACKs a route to a cluster that does not exist. */

@@ -35,7 +35,7 @@ final class PrometheusBench implements Runnable {
       LargeProxy real = new LargeProxy(bed, 1_000, false);
       SimulatedFleet fleet = bed.own(new SimulatedFleet(real.envoy().admin(), proxies, 0));
       Usage prometheus = scrape(bed, fleet);
-      Usage afterack = FleetBench.watch(bed, setting, fleet, INTERVAL).usage();
+      Usage afterack = FleetBench.watch(bed, setting, fleet, INTERVAL).afterack().usage();
       // Prometheus's first scrape of each target, which makes its series, is not counted.
       Await.pause(Duration.ofSeconds(INTERVAL));
       Duration theirs = prometheus.cpu();

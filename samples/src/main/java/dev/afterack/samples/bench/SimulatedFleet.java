@@ -80,7 +80,7 @@ public final class SimulatedFleet implements AutoCloseable {
     return (int) IntStream.range(0, size).filter(proxy -> !isStuck(proxy)).count();
   }
 
-  private boolean isStuck(int proxy) {
+  boolean isStuck(int proxy) {
     return proxy % 100 < stuckPercent;
   }
 

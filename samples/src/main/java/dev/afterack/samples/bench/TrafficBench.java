@@ -2,8 +2,8 @@ package dev.afterack.samples.bench;
 
 import static dev.afterack.samples.testbed.Resources.grpcCluster;
 import static dev.afterack.samples.testbed.Resources.routes;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.afterack.samples.bench.Contrast.Round;
 import dev.afterack.samples.testbed.Address;
 import dev.afterack.samples.testbed.Await;
 import dev.afterack.samples.testbed.Envoy;
@@ -12,23 +12,29 @@ import dev.afterack.samples.testbed.Protocol;
 import dev.afterack.samples.testbed.TestBed;
 import dev.afterack.samples.testbed.TestBedException;
 import io.grpc.Status;
-import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.DoubleSummaryStatistics;
+import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Locale;
+import java.util.Random;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/**
+ * Envoy has one core, which wrk keeps full, so whatever a poll costs it is taken from traffic.
+ * Everything else shares another. The machine's speed drifts, so the load comes in slices of a
+ * second, and Afterack is frozen during two of every three. Its clock runs on meanwhile, so its
+ * interval is set three times as long, and Envoy gets a poll for each interval of watched time.
+ */
 @Command(
     name = "traffic",
     showDefaultValues = true,
     description =
         "Envoy under wrk, watched and unwatched by turns, as its OpenTelemetry log sink fails.")
-final class TrafficBench implements Callable<Integer> {
+final class TrafficBench implements Runnable {
   private static final String LOGGING =
       """
       access_log:
@@ -37,24 +43,36 @@ final class TrafficBench implements Callable<Integer> {
           "@type": envoy.extensions.access_loggers.open_telemetry.v3.OpenTelemetryAccessLogConfig
           common_config: {log_name: bench, grpc_service: {envoy_grpc: {cluster_name: sink}}}
       """;
-  private static final Pattern RESULT =
-      Pattern.compile("(?s) 99% +([\\d.]+)(us|ms|s)\\b.*Requests/sec: +([\\d.]+)");
+  private static final int SLICES_PER_ROUND = 3;
+  private static final int WARMING_POLLS = 10;
+  private static final Duration WRK_START = Duration.ofMillis(50);
 
   @Mixin Setting setting = new Setting();
 
-  @Option(names = "--pairs", description = "Of runs, for each state of the sink.")
-  int pairs = 4;
+  @Option(
+      names = {"--intervals", "--pairs"},
+      description = "Of watched time, for each state of the sink.")
+  int intervals = 1;
 
   @Option(
-      names = "--seconds",
-      description = "Of each run, and Afterack's interval, so that each watched run has a poll.")
-  int seconds = 15;
+      names = {"--interval", "--seconds"},
+      paramLabel = "SECONDS",
+      description = "Of watched time between two polls.")
+  int interval = 15;
 
-  private record Run(double perSecond, double p99Millis) {}
+  private final Random order = new Random(0);
+
+  private record Rig(Envoy envoy, Served afterack, Address load, Path script) {}
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public void run() {
+    Usage self = new Usage(ProcessHandle.current().pid());
+    List<Integer> cores = self.allowedCores();
+    if (cores.size() < 2) {
+      throw new TestBedException("cores: " + cores.size() + " (expected: 2 or more)");
+    }
     try (TestBed bed = new TestBed(Protocol.DELTA)) {
+      bed.envoy(LargeProxy.NODE_ID).flag("--concurrency", "1");
       Envoy envoy = new LargeProxy(bed, 1_000, false).envoy();
       GrpcService sink = GrpcService.in(bed);
       envoy.xds().push(grpcCluster("sink", sink.address())).acked();
@@ -64,77 +82,111 @@ final class TrafficBench implements Callable<Integer> {
               envoy.listener("load", "load").withManager(LOGGING),
               routes("load", "[{match: {prefix: /}, direct_response: {status: 200}}]"));
       Await.until("the listener", () -> envoy.client("load").get("/").status() == 200);
+      pin(envoy.pid(), cores.get(0));
+      // What this process starts from now on stays on its core.
+      pin(self.pid(), cores.get(1));
       Served afterack =
           Served.start(
               bed,
               setting.launcher(),
-              List.of("--admin", envoy.admin().target(), "--interval", seconds + "s"));
-      afterack.awaitPolls(2);
-      Address load = envoy.address("load");
-      wrk(load);
-      compare("healthy", afterack, load);
+              List.of(
+                  "--admin",
+                  envoy.admin().target(),
+                  "--interval",
+                  SLICES_PER_ROUND * interval + "s"));
+      Rig rig =
+          new Rig(
+              envoy, afterack, envoy.address("load"), bed.write(Path.of("wrk.lua"), Slice.SCRIPT));
+      warm(rig);
+      List<Round> all = new ArrayList<>(compare("healthy", rig));
       sink.refuse(Status.UNAUTHENTICATED);
-      compare("refusing", afterack, load);
+      all.addAll(compare("refusing", rig));
       sink.hang();
-      compare("hanging", afterack, load);
+      all.addAll(compare("hanging", rig));
       sink.stop();
-      compare("down", afterack, load);
-      return 0;
+      all.addAll(compare("down", rig));
+      print("All four", all);
     }
   }
 
-  private void compare(String sink, Served afterack, Address load)
-      throws IOException, InterruptedException {
-    List<Run> watched = new ArrayList<>();
-    List<Run> unwatched = new ArrayList<>();
-    for (int turn = 0; turn < 2 * pairs; turn++) {
-      // In the order ABBA, so that a drift favours neither.
-      boolean watching = turn % 4 == 0 || turn % 4 == 3;
-      run("kill", watching ? "-CONT" : "-STOP", Long.toString(afterack.process().pid()));
-      (watching ? watched : unwatched).add(wrk(load));
-    }
-    print("Sink " + sink + ", unwatched", unwatched);
-    print("Sink " + sink + ", watched", watched);
+  private static void pin(long pid, int core) {
+    Programs.run("taskset", "-a", "-p", "-c", Integer.toString(core), Long.toString(pid));
   }
 
-  private void print(String what, List<Run> runs) {
-    DoubleSummaryStatistics rate = runs.stream().mapToDouble(Run::perSecond).summaryStatistics();
-    DoubleSummaryStatistics p99 = runs.stream().mapToDouble(Run::p99Millis).summaryStatistics();
+  /** A gate that waits has the proxy read at once. */
+  private static void warm(Rig rig) {
+    rig.afterack().awaitPolls(1);
+    for (int poll = 0; poll < WARMING_POLLS; poll++) {
+      rig.afterack().get("/gates/traffic?wait=5s");
+      slice(rig, true);
+    }
+  }
+
+  private List<Round> compare(String sink, Rig rig) {
+    slice(rig, true);
+    long polls = rig.afterack().polls();
+    Usage envoy = new Usage(rig.envoy().pid());
+    Duration cpu = envoy.cpu();
+    long end =
+        System.nanoTime()
+            + Duration.ofSeconds(interval).multipliedBy(SLICES_PER_ROUND).toNanos() * intervals;
+    List<Round> rounds = new ArrayList<>();
+    long loadedMicros = 0;
+    while (System.nanoTime() - end < 0) {
+      List<Integer> turns = new ArrayList<>(List.of(0, 1, 2));
+      Collections.shuffle(turns, order);
+      Slice[] slices = new Slice[SLICES_PER_ROUND];
+      for (int turn : turns) {
+        slices[turn] = slice(rig, turn == 0);
+        loadedMicros += slices[turn].micros();
+      }
+      rounds.add(new Round(slices[0], slices[1], slices[2]));
+    }
+    double busy = (double) envoy.cpu().minus(cpu).toMillis() * 1e3 / (double) loadedMicros;
+    signal(rig, "-CONT");
+    print("Sink " + sink, rounds);
+    setting.print(
+        "",
+        "%d polls in %d watched slices; Envoy's core is %.0f%% busy",
+        rig.afterack().polls() - polls,
+        rounds.size(),
+        100 * busy);
+    return rounds;
+  }
+
+  private void print(String what, List<Round> rounds) {
+    print(what + ": requests a second", Contrast.of(rounds, Slice::perSecond), 0);
+    print(what + ": p99 in ms", Contrast.of(rounds, Slice::p99Millis), 2);
+  }
+
+  private void print(String what, Contrast contrast, int decimals) {
+    String figure = "%." + decimals + "f";
     setting.print(
         what,
-        "%.0f/s (%.0f to %.0f), p99 %.1f ms (%.1f to %.1f)",
-        rate.getAverage(),
-        rate.getMin(),
-        rate.getMax(),
-        p99.getAverage(),
-        p99.getMin(),
-        p99.getMax());
+        "%s unwatched, %s watched: %+.1f%%, with noise of %.1f%%",
+        String.format(Locale.ROOT, figure, contrast.unwatched()),
+        String.format(Locale.ROOT, figure, contrast.watched()),
+        contrast.differencePercent(),
+        contrast.noisePercent());
   }
 
-  private Run wrk(Address load) throws IOException, InterruptedException {
-    String report =
-        run(
+  /** Afterack thaws only once the load is on, or a poll that is due would get in before it. */
+  private static Slice slice(Rig rig, boolean watched) {
+    signal(rig, "-STOP");
+    Process wrk =
+        Programs.start(
             "wrk",
             "--threads=1",
             "--connections=16",
-            "--latency",
-            "--duration=" + seconds + "s",
-            "http://" + load + "/");
-    Matcher result = RESULT.matcher(report);
-    if (!result.find()) {
-      throw new TestBedException("wrk gave no result:\n" + report);
-    }
-    double toMillis = result.group(2).equals("us") ? 1e-3 : result.group(2).equals("ms") ? 1 : 1e3;
-    return new Run(
-        Double.parseDouble(result.group(3)), Double.parseDouble(result.group(1)) * toMillis);
+            "--duration=1s",
+            "--script=" + rig.script(),
+            "http://" + rig.load() + "/");
+    Await.pause(WRK_START);
+    signal(rig, watched ? "-CONT" : "-STOP");
+    return Slice.parse(Programs.outputOf(wrk));
   }
 
-  private static String run(String... command) throws IOException, InterruptedException {
-    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    if (process.waitFor() != 0) {
-      throw new TestBedException(command[0] + " failed:\n" + output);
-    }
-    return output;
+  private static void signal(Rig rig, String signal) {
+    Programs.run("kill", signal, Long.toString(rig.afterack().process().pid()));
   }
 }

@@ -5,6 +5,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What a process has used, as Linux counts it. */
 record Usage(long pid) {
@@ -20,6 +23,16 @@ record Usage(long pid) {
 
   Duration mainThreadCpu() {
     return Duration.ofNanos(Long.parseLong(read("schedstat").split(" ", -1)[0]));
+  }
+
+  List<Integer> allowedCores() {
+    return read("status")
+        .lines()
+        .filter(line -> line.startsWith("Cpus_allowed_list:"))
+        .flatMap(line -> Stream.of(line.substring(line.indexOf(':') + 1).strip().split(",", -1)))
+        .map(range -> Stream.of(range.split("-", -1)).map(Integer::valueOf).toList())
+        .flatMap(ends -> IntStream.rangeClosed(ends.get(0), ends.get(ends.size() - 1)).boxed())
+        .toList();
   }
 
   long peakResidentMib() {

@@ -1,0 +1,134 @@
+package dev.afterack.samples.bench;
+
+import static dev.afterack.samples.testbed.Resources.routes;
+
+import dev.afterack.samples.testbed.Await;
+import dev.afterack.samples.testbed.Protocol;
+import dev.afterack.samples.testbed.TestBed;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/**
+ * One warmed Afterack takes on each fleet in turn: it reads it, polls it, answers for all of it and
+ * flags a bad push. Heap is counted above what it holds without any target, which would otherwise
+ * flatter the ratio. The small fleets go first, so that what one leaves behind counts against the
+ * large.
+ */
+@Command(
+    name = "growth",
+    description = "CPU time and live heap with ten times the proxies, clusters, routes or history.")
+final class GrowthBench implements Runnable {
+  private static final int FACTOR = 10;
+  private static final int INTERVAL_SECONDS = 2;
+  private static final int TRANSITIONS = 10_000;
+  private static final List<String> FLEET_WIDE =
+      List.of("/api/v1/proxies", "/api/v1/resources", "/api/v1/certificates", "/metrics");
+
+  /** The routes are further ones, all in one virtual host. */
+  private record Size(int proxies, int clusters, int routes) {}
+
+  private record Dimension(String name, Size small, Size large) {}
+
+  private static final List<Dimension> DIMENSIONS =
+      List.of(
+          new Dimension("20 and 200 proxies", new Size(20, 100, 0), new Size(200, 100, 0)),
+          new Dimension("100 and 1,000 clusters", new Size(20, 100, 0), new Size(20, 1_000, 0)),
+          new Dimension(
+              "1,000 and 10,000 routes", new Size(10, 20, 1_000), new Size(10, 20, 10_000)));
+
+  @Mixin Setting setting = new Setting();
+
+  @Override
+  public void run() {
+    fleets();
+    try (TestBed bed = new TestBed(Protocol.DELTA)) {
+      HistoryGrowth.of(bed, TRANSITIONS / 2);
+      HistoryGrowth.Costs small = HistoryGrowth.of(bed, TRANSITIONS);
+      HistoryGrowth.Costs large = HistoryGrowth.of(bed, FACTOR * TRANSITIONS);
+      print("10,000 and 100,000 transitions, written", small.writing(), large.writing());
+      print("The same, read", small.reading(), large.reading());
+    }
+  }
+
+  private void fleets() {
+    try (TestBed bed = new TestBed(Protocol.DELTA)) {
+      FleetWatch watch = warmed(bed);
+      long empty = Cost.liveHeap(bed, watch.afterack().process().pid());
+      Map<Size, Cost> costs = new HashMap<>();
+      Stream.concat(
+              DIMENSIONS.stream().map(Dimension::small), DIMENSIONS.stream().map(Dimension::large))
+          .distinct()
+          .forEach(size -> costs.put(size, measure(watch, size, empty)));
+      for (Dimension each : DIMENSIONS) {
+        print(
+            each.name(),
+            Objects.requireNonNull(costs.get(each.small())),
+            Objects.requireNonNull(costs.get(each.large())));
+      }
+    }
+  }
+
+  private FleetWatch warmed(TestBed bed) {
+    LargeProxy real = new LargeProxy(bed, 30, false);
+    try (SimulatedFleet fleet = new SimulatedFleet(real.envoy().admin(), 50, 0)) {
+      FleetWatch watch = FleetWatch.start(bed, setting, INTERVAL_SECONDS, fleet);
+      serve(watch, fleet);
+      watch.detectBadPush(real, fleet);
+      watch.watch(fleet, proxy -> false);
+      return watch;
+    }
+  }
+
+  private static Cost measure(FleetWatch watch, Size size, long emptyHeap) {
+    try (TestBed bed = new TestBed(Protocol.DELTA)) {
+      LargeProxy real = new LargeProxy(bed, size.clusters(), false);
+      if (size.routes() > 0) {
+        real.envoy().xds().push(routes("table-1", manyRoutes(size))).acked();
+      }
+      SimulatedFleet fleet = bed.own(new SimulatedFleet(real.envoy().admin(), size.proxies(), 0));
+      Usage usage = watch.afterack().usage();
+      Duration start = usage.cpu();
+      watch.watch(fleet, proxy -> true);
+      serve(watch, fleet);
+      watch.detectBadPush(real, fleet);
+      Cost cost = new Cost(usage.cpu().minus(start), Cost.liveHeap(bed, usage.pid()) - emptyHeap);
+      watch.watch(fleet, proxy -> false);
+      return cost;
+    }
+  }
+
+  private static void serve(FleetWatch watch, SimulatedFleet fleet) {
+    watch.awaitOk(fleet);
+    Await.pause(Duration.ofSeconds(INTERVAL_SECONDS));
+    FLEET_WIDE.forEach(watch.afterack()::get);
+  }
+
+  private static String manyRoutes(Size size) {
+    return IntStream.range(0, size.routes())
+        .mapToObj(
+            i ->
+                "{match: {prefix: /%d/}, route: {cluster: '%s'}}"
+                    .formatted(i, LargeProxy.service(i % size.clusters())))
+        .toList()
+        .toString();
+  }
+
+  private void print(String what, Cost small, Cost large) {
+    setting.print(
+        what,
+        "CPU %.2f and %.2f s: %.1f times. Live heap %.1f and %.1f MiB: %.1f times",
+        small.cpu().toMillis() / 1e3,
+        large.cpu().toMillis() / 1e3,
+        (double) large.cpu().toMillis() / (double) small.cpu().toMillis(),
+        (double) small.heapBytes() / (1 << 20),
+        (double) large.heapBytes() / (1 << 20),
+        (double) large.heapBytes() / (double) small.heapBytes());
+  }
+}
