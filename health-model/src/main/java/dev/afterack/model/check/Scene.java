@@ -35,6 +35,7 @@ public final class Scene {
   private final Graph graph;
   private final Counters counters;
   private final Notes notes;
+  private final @Nullable Intent intent;
   private final Map<Function<Scene, ?>, Object> shared = new HashMap<>();
 
   public Scene(
@@ -65,6 +66,8 @@ public final class Scene {
         new Graph(admin.dumps(), admin.process().bootstrap(), evidence.excerpts(), lastGraph);
     this.counters = new Counters(admin, earlier, fetchedStats);
     this.notes = notes;
+    Intent said = evidence.csds().latest();
+    this.intent = said != null && said.connected() && isFresh(said.readAt()) ? said : null;
   }
 
   private static AdminEvidence nothing(Instant now) {
@@ -109,13 +112,11 @@ public final class Scene {
 
   /** What the control plane says, if that is fresh and it lists the node. */
   public @Nullable Intent intent() {
-    Intent intent = evidence.csds().latest();
-    return intent != null && intent.connected() && isFresh(intent.readAt()) ? intent : null;
+    return intent;
   }
 
   /** Whether a control plane is polled, and is silent for now on what it intends of this type. */
   public boolean awaitsIntent(ResourceType type) {
-    Intent intent = intent();
     if (intent == null) {
       return evidence.csds().configured();
     }
@@ -124,7 +125,6 @@ public final class Scene {
   }
 
   public @Nullable Intended intended(ResourceKey key) {
-    Intent intent = intent();
     return intent == null ? null : intent.resources().get(key);
   }
 

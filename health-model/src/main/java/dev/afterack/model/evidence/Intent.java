@@ -51,6 +51,11 @@ public record Intent(
     return new Intent(readAt, id, nodeCluster, connected, resources, types, withheld);
   }
 
+  /** The same, as if it were read at another time. */
+  public Intent readAs(Instant time) {
+    return new Intent(time, nodeId, nodeCluster, connected, resources, types, withheld);
+  }
+
   public static Intent notListed(Instant readAt, String nodeId) {
     return new Intent(readAt, nodeId, "", false, Map.of(), Map.of());
   }

@@ -2,6 +2,8 @@ package dev.afterack.server.fleet;
 
 import dev.afterack.model.Memory;
 import dev.afterack.model.evidence.AdminEvidence;
+import dev.afterack.model.evidence.Feed;
+import dev.afterack.model.evidence.Intent;
 import dev.afterack.server.history.StoredProxy;
 import java.time.Instant;
 import java.util.Collections;
@@ -24,6 +26,9 @@ final class Member {
   Map<String, String> targetLabels = Map.of();
   Memory memory = Memory.EMPTY;
   Instant assessedAt = Instant.EPOCH;
+
+  /** What the control planes said of it when it was last assessed. */
+  Feed<Intent> intent = Feed.none();
 
   /** Whether its id or identity is newer than the stored one. */
   boolean renamed;

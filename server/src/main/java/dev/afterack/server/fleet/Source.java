@@ -20,6 +20,7 @@ final class Source<T> {
   private final PollBudget requests = new PollBudget(1, REQUESTED_POLL_GAP);
   private Pollers.Watch watch = UNWATCHED;
   private Feed<T> feed = Feed.awaited();
+  private Instant requestedAt = Instant.MIN;
 
   Source(
       SourceStatus.Kind kind,
@@ -66,9 +67,14 @@ final class Source<T> {
 
   /** Polls early for a caller who waits. All callers share one budget. */
   void request(Instant now) {
+    requestedAt = now;
     if (requests.take(now)) {
       watch.pollSoon().run();
     }
+  }
+
+  boolean wasRequestedSince(Instant time) {
+    return !requestedAt.isBefore(time);
   }
 
   void close() {

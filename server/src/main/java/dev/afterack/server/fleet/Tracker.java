@@ -153,12 +153,13 @@ final class Tracker {
     if (!controlPlanes.isEmpty() || istiods.isInUse()) {
       settle();
     }
+    // More than an interval, or a poll that is a little late would be assessed twice.
+    Duration quiet = policy.interval().multipliedBy(3).dividedBy(2);
     for (Member member : roster.members()) {
       Assessment last = member.memory.assessment();
       boolean expired =
           last != null && last.verdict() != Verdict.UNKNOWN && now.isAfter(last.freshUntil());
-      if (expired
-          || Duration.between(member.assessedAt, now).abs().compareTo(policy.interval()) > 0) {
+      if (expired || Duration.between(member.assessedAt, now).abs().compareTo(quiet) > 0) {
         enqueue(member);
       }
     }
@@ -266,8 +267,13 @@ final class Tracker {
   }
 
   private void onIntent() {
-    roster.members().forEach(this::enqueue);
     settle();
+    CsdsJoin said = join();
+    for (Member member : roster.members()) {
+      if (IntentNews.concerns(member, said.about(member.identity.nodeId()), policy.interval())) {
+        enqueue(member);
+      }
+    }
   }
 
   private Stream<Source<CsdsSnapshot>> intentSources() {
@@ -329,6 +335,7 @@ final class Tracker {
     }
     Instant now = clock.instant();
     Feed<Intent> csds = join().about(member.identity.nodeId());
+    member.intent = csds;
     Intent intent = csds.latest();
     if (member.admin == null && intent != null && intent.connected()) {
       member.identify(new Identity(member.identity.nodeId(), intent.nodeCluster()));
