@@ -18,6 +18,7 @@ kubernetes:
   port: null  # the admin port; the preset's by default
   via: ""  # pod-ip or port-forward; by default pod-ip for the preset `envoy`, else port-forward
   maxForwards: null
+  maxBytesPerSecond: ""  # through the API server, for all replicas together; 5MB by default
   readinessGate:
     enabled: false
     giveUpAfter: ""

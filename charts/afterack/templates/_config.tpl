@@ -43,7 +43,7 @@ namespaces: {{ $kube.namespaces | default (list .Release.Namespace) | toJson }}
 {{- else }}
 allNamespaces: true
 {{- end }}
-{{- range $key := list "selector" "container" "port" "maxForwards" }}
+{{- range $key := list "selector" "container" "port" "maxForwards" "maxBytesPerSecond" }}
 {{- with get $kube $key }}
 {{ $key }}: {{ toJson . }}
 {{- end }}

@@ -12,6 +12,7 @@ import dev.afterack.server.history.SharedStore;
 import dev.afterack.server.history.Store;
 import dev.afterack.server.history.StoreException;
 import dev.afterack.server.http.HttpFront;
+import dev.afterack.server.kube.PodSource;
 import dev.afterack.server.metrics.Metrics;
 import dev.afterack.server.replicas.Replicas;
 import io.vertx.core.Vertx;
@@ -103,14 +104,16 @@ public final class AfterackServer implements AutoCloseable {
 
     Fleet fleet =
         Fleet.start(
-            vertx, settings.sources(), settings.policy(), new Recorder(store, metrics), view);
+            vertx,
+            settings.sources().forServing(),
+            settings.policy(),
+            new Recorder(store, metrics),
+            view);
     stops.push(fleet::close);
     fleet.keepReadinessGates();
-    if (settings.sources().kubernetes().isGiven()) {
-      metrics.counter(
-          "afterack_kubernetes_bytes",
-          "Payload to and through the Kubernetes API server.",
-          fleet::kubernetesBytes);
+    PodSource pods = fleet.pods();
+    if (pods != null) {
+      pods.measure(metrics, settings.policy().interval());
     }
 
     Alerting alerting = new Alerting(vertx, store.alerts(), view, settings.alerts());

@@ -201,9 +201,11 @@ public final class Assessor {
     if (failure != null) {
       return Sentences.capitalized(failure.message());
     }
-    return feed.latest() == null
-        ? Assessment.FIRST_POLL + source + "."
-        : "No answer from " + source + " within three intervals.";
+    String silence =
+        feed.latest() == null
+            ? Assessment.FIRST_POLL + source + "."
+            : "No answer from " + source + " within three intervals.";
+    return feed.stretch() == null ? silence : silence + " " + feed.stretch().effect();
   }
 
   /** A first look at CSDS may yet show a rejection, so traffic waits for it. Readiness does not. */

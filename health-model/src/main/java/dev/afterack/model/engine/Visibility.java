@@ -46,6 +46,10 @@ final class Visibility {
         && !StatsMatcher.of(scene.admin().process()).admits(ANY_NACK_COUNTER)) {
       spots.add(HIDDEN_NACKS);
     }
+    BlindSpot stretch = scene.evidence().admin().stretch();
+    if (stretch != null) {
+      spots.add(stretch);
+    }
     spots.addAll(scene.admin().gaps());
     spots.addAll(report.blindSpots());
     return List.copyOf(spots);

@@ -1,5 +1,6 @@
 package dev.afterack.model.evidence;
 
+import dev.afterack.model.BlindSpot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,8 +9,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param latest the last good answer, however old
  * @param failure why the latest poll failed; null if it did not
+ * @param stretch why its polls are further apart than the interval; null if they are not
  */
-public record Feed<T>(boolean configured, @Nullable T latest, @Nullable PollFailure failure) {
+public record Feed<T>(
+    boolean configured,
+    @Nullable T latest,
+    @Nullable PollFailure failure,
+    @Nullable BlindSpot stretch) {
+  public Feed(boolean configured, @Nullable T latest, @Nullable PollFailure failure) {
+    this(configured, latest, failure, null);
+  }
+
+  public Feed<T> stretched(BlindSpot why) {
+    return new Feed<>(configured, latest, failure, why);
+  }
 
   /** No such source is set up. */
   public static <T> Feed<T> none() {

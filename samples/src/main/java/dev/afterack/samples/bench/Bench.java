@@ -15,7 +15,9 @@ import picocli.CommandLine.Option;
       PrometheusBench.class,
       TrafficBench.class,
       SidecarBench.class,
-      CheckBench.class
+      CheckBench.class,
+      BudgetBench.class,
+      TakeoverBench.class
     })
 public final class Bench {
   @Option(

@@ -24,7 +24,7 @@ final class KubeBed implements AutoCloseable {
   static final String ACCOUNT = "afterack";
   static final String WATCH = "[{apiGroups: [''], resources: [pods], verbs: [list, watch]}]";
 
-  final KubeCluster cluster = KubeCluster.shared();
+  final KubeCluster cluster = RealParts.kubernetes();
   final Namespace namespace = cluster.namespace("shop");
   final TestBed bed;
   private final Backend app;

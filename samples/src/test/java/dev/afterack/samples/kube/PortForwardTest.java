@@ -5,6 +5,7 @@ import static dev.afterack.samples.kube.KubeBed.awaitPolls;
 import static dev.afterack.samples.kube.KubeBed.awaitText;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.afterack.samples.scenario.AfterackApi;
 import dev.afterack.samples.testbed.Await;
 import dev.afterack.samples.testbed.Envoy;
@@ -86,6 +87,49 @@ class PortForwardTest {
     var api = new AfterackApi(kube.serve("preset: istio").uri());
     awaitText(api, "/api/v1/sources", "is that of pod " + namespace + "/gw");
     awaitPods(api, "gw=ok", "impostor=unknown");
+  }
+
+  @Test
+  void aTightBudgetServesAGateFirstAndBlamesNoProxy() {
+    kube.allow(KubeBed.WATCH);
+    kube.allow(FORWARD);
+    Envoy envoy = kube.envoy("edge");
+    IntStream.range(30, 50).forEach(i -> kube.pod("p" + i, envoy).behindKubelet().start());
+    long started = System.nanoTime();
+    var api =
+        new AfterackApi(
+            kube.serve("selector: app=edge, via: port-forward, maxBytesPerSecond: 40kB").uri());
+    awaitText(api, "/api/v1/proxies?selector=pod=p49", "wait their turn");
+
+    Await.until(
+        "the last pod to pass",
+        () -> api.get("/gates/traffic?selector=pod=p49&wait=5s").status() == 200);
+    String reason = "Waiting for the first answer from ";
+    assertThat(api.get("/gates/traffic?selector=pod=p48").body()).contains(reason);
+
+    awaitText(api, "/gates/traffic?selector=pod=p49", "within three intervals. Its polls wait");
+    JsonNode stale = api.items("/api/v1/proxies?selector=pod=p49").get(0);
+    assertThat(stale.path("verdict").asText()).isEqualTo("unknown");
+    assertThat(api.get("/api/v1/proxies/" + AfterackApi.encode(stale.path("id").asText())).body())
+        .contains("timely polls");
+    assertThat(api.items("/api/v1/sources?ok=false"))
+        .allMatch(source -> source.path("error").isNull());
+    assertThat(api.get("/api/v1/history").body()).doesNotContain("proxy-unreachable");
+    assertThat(metric(api, "afterack_kubernetes_polls_overdue")).isGreaterThan(8);
+    assertThat(metric(api, "afterack_kubernetes_poll_delay_seconds")).isGreaterThan(3);
+    double passed = metric(api, "afterack_kubernetes_bytes_total");
+    // The list of pods and the overdraft of a gate come on top.
+    assertThat(passed).isLessThan(40_000 * (System.nanoTime() - started) / 1e9 + 1_000_000);
+  }
+
+  private static double metric(AfterackApi api, String name) {
+    return api.get("/metrics")
+        .body()
+        .lines()
+        .filter(line -> line.startsWith(name + " "))
+        .mapToDouble(line -> Double.parseDouble(line.substring(name.length())))
+        .findFirst()
+        .orElseThrow();
   }
 
   private void istioPod(String name, Envoy envoy) {

@@ -47,7 +47,7 @@ class PresetsTest {
     }
   }
 
-  private final KubeCluster cluster = KubeCluster.shared();
+  private final KubeCluster cluster = RealParts.kubernetes();
   private final Namespace shop = cluster.namespace("shop");
   private final TestBed bed = new TestBed(Protocol.DELTA);
   private final String host = bed.freeAddress().host();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.afterack.samples.RealParts;
 import dev.afterack.samples.kube.KubeCluster;
 import dev.afterack.samples.kube.Namespace;
 import dev.afterack.samples.testbed.Await;
@@ -21,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the Helm chart puts on a real API server. */
 class ChartTest {
-  private final KubeCluster cluster = KubeCluster.shared();
+  private final KubeCluster cluster = RealParts.kubernetes();
   private final Namespace home = cluster.namespace("chart");
   private final TestBed bed = new TestBed(Protocol.DELTA);
   private final Release release = new Release(home, bed);

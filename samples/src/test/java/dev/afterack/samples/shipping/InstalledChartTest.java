@@ -39,7 +39,7 @@ class InstalledChartTest {
             schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
       """;
 
-  private final KubeCluster cluster = KubeCluster.shared();
+  private final KubeCluster cluster = RealParts.kubernetes();
   private final Namespace home = cluster.namespace("monitoring");
   private final TestBed bed = new TestBed(Protocol.DELTA);
   private final Release release = new Release(home, bed);

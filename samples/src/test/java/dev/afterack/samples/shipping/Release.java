@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.afterack.samples.kube.KubeCluster;
+import dev.afterack.samples.RealParts;
 import dev.afterack.samples.kube.Namespace;
 import dev.afterack.samples.testbed.TestBed;
 import dev.afterack.server.AfterackServer;
@@ -31,7 +31,7 @@ record Release(Namespace home, TestBed bed) {
     Path scratch = bed.directory().resolve("helm");
     var helm =
         new ProcessBuilder(
-            KubeCluster.program("helm").toString(),
+            RealParts.program("helm").toString(),
             "upgrade",
             "--install",
             NAME,
@@ -81,7 +81,7 @@ record Release(Namespace home, TestBed bed) {
             "{\"spec\": {\"namespace\": \"%s\"}}".formatted(namespace.name()));
     String answer =
         Run.of(
-                KubeCluster.program("kubectl").toString(),
+                RealParts.program("kubectl").toString(),
                 "create",
                 "--kubeconfig=" + home.kubeconfig(account),
                 "--raw=/apis/authorization.k8s.io/v1/selfsubjectrulesreviews",

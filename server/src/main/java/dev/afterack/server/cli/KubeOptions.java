@@ -87,6 +87,7 @@ final class KubeOptions {
         readIfGiven("--pod-port", port, KubernetesKeys::port),
         readIfGiven("--via", via, KubernetesKeys::via),
         null,
+        null,
         null);
   }
 

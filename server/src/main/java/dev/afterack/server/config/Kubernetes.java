@@ -26,13 +26,15 @@ public record Kubernetes(
     @Nullable Integer port,
     @Nullable Via via,
     @Nullable Integer maxForwards,
+    @Nullable Long maxBytesPerSecond,
     @Nullable ReadinessGate readinessGate) {
   public static final List<String> ALL_NAMESPACES = List.of("*");
   public static final Kubernetes NONE =
       new Kubernetes(
-          null, List.of(), null, new ClusterAccess(null, null), null, null, null, null, null);
+          null, List.of(), null, new ClusterAccess(null, null), null, null, null, null, null, null);
 
   private static final int DEFAULT_MAX_FORWARDS = 128;
+  private static final long DEFAULT_BYTES_PER_SECOND = 5_000_000;
 
   /** Sets a condition on the pods that wait for it. */
   public record ReadinessGate(@Nullable Duration giveUpAfter) {}
@@ -93,6 +95,23 @@ public record Kubernetes(
         Objects.requireNonNullElse(port, chosen.port()));
   }
 
+  /** A command that reads once has no default, since its first reads would age before its last. */
+  Kubernetes budgeted() {
+    return isGiven() && maxBytesPerSecond == null
+        ? new Kubernetes(
+            preset,
+            namespaces,
+            selector,
+            access,
+            container,
+            port,
+            via,
+            maxForwards,
+            DEFAULT_BYTES_PER_SECOND,
+            readinessGate)
+        : this;
+  }
+
   Kubernetes over(Kubernetes file) {
     return new Kubernetes(
         first(preset, file.preset),
@@ -105,6 +124,7 @@ public record Kubernetes(
         first(port, file.port),
         first(via, file.via),
         first(maxForwards, file.maxForwards),
+        first(maxBytesPerSecond, file.maxBytesPerSecond),
         first(readinessGate, file.readinessGate));
   }
 

@@ -6,6 +6,9 @@ import dev.afterack.collector.kube.Via;
 import dev.afterack.model.Durations;
 import dev.afterack.model.Word;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code kubernetes} section of the config file, and the values that it shares with flags. */
@@ -13,6 +16,22 @@ public final class KubernetesKeys {
   private static final String FLAG = "true or false";
   private static final int MAX_PORT = 65535;
   private static final int MAX_FORWARDS = 4096;
+  private static final long LEAST_BYTES_PER_SECOND = 10_000;
+  private static final Pattern SIZE = Pattern.compile("([0-9]{1,6}(?:\\.[0-9]{1,3})?) ?(\\w+)");
+  private static final Map<String, Integer> UNITS =
+      Map.of(
+          "kB",
+          1_000,
+          "MB",
+          1_000_000,
+          "GB",
+          1_000_000_000,
+          "KiB",
+          1 << 10,
+          "MiB",
+          1 << 20,
+          "GiB",
+          1 << 30);
 
   private KubernetesKeys() {}
 
@@ -31,6 +50,7 @@ public final class KubernetesKeys {
         "port",
         "via",
         "maxForwards",
+        "maxBytesPerSecond",
         "readinessGate");
     return new Kubernetes(
         section.get("preset").optional("a preset's name", Presets::named).orElse(Presets.ENVOY),
@@ -51,6 +71,10 @@ public final class KubernetesKeys {
         section
             .get("maxForwards")
             .optional("a number", text -> upTo(MAX_FORWARDS, "a number", text))
+            .orElse(null),
+        section
+            .get("maxBytesPerSecond")
+            .optional("a size such as 5MB", KubernetesKeys::bytes)
             .orElse(null),
         readinessGate(section.get("readinessGate")));
   }
@@ -104,6 +128,19 @@ public final class KubernetesKeys {
     }
     boolean wanted = gate.optional("true, false or {giveUpAfter: 2m}", Values::flag).orElse(false);
     return wanted ? new Kubernetes.ReadinessGate(null) : null;
+  }
+
+  private static long bytes(String text) {
+    Matcher size = SIZE.matcher(text.strip());
+    long bytes =
+        size.matches()
+            ? Math.round(Double.parseDouble(size.group(1)) * UNITS.getOrDefault(size.group(2), 0))
+            : 0;
+    if (bytes < LEAST_BYTES_PER_SECOND) {
+      throw new IllegalArgumentException(
+          text + " (expected: at least 10kB, in kB, MB, GB, KiB, MiB or GiB)");
+    }
+    return bytes;
   }
 
   private static String notBlank(String text, String expected) {

@@ -47,6 +47,11 @@ public record Sources(
         && istiod.named().isEmpty();
   }
 
+  /** With the defaults of a process that polls without end. */
+  public Sources forServing() {
+    return new Sources(admin, targetsFile, csds, probe, kubernetes.budgeted(), istiod, adminAccess);
+  }
+
   /** Each kind of source that is named here replaces the same kind in the others. */
   Sources over(Sources others) {
     return new Sources(

@@ -23,6 +23,7 @@ import dev.afterack.server.kube.PodSource;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The real pollers. gRPC takes time and memory to load, so it is loaded only for a CSDS source. */
@@ -81,9 +82,9 @@ final class Collectors implements Pollers, AutoCloseable {
     return new Watch(watch::pollSoon, watch::close);
   }
 
-  synchronized Istiods.Starter istiod(IstiodAccess access) {
+  synchronized Istiods.Starter istiod(IstiodAccess access, IntSupplier replicas) {
     IstiodCollector collector =
-        istiod != null ? istiod : new IstiodCollector(vertx, contents, interval);
+        istiod != null ? istiod : new IstiodCollector(vertx, contents, interval, replicas);
     istiod = collector;
     return (address, interests, onFeed) -> {
       IstiodWatch watch = collector.watch(address, access, interests, onFeed);

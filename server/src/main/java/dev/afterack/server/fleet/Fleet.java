@@ -134,9 +134,9 @@ public final class Fleet implements AutoCloseable {
     }
   }
 
-  /** The payload that has gone to or through a Kubernetes API server. */
-  public long kubernetesBytes() {
-    return pods == null ? 0 : pods.apiBytes();
+  /** Null unless Kubernetes is a source. */
+  public @Nullable PodSource pods() {
+    return pods;
   }
 
   /** Reads these proxies and the control planes early, each at most once a second. */
@@ -192,14 +192,14 @@ public final class Fleet implements AutoCloseable {
       if (pods == null) {
         istiods.admitStrangers();
       }
-      istiods.setReplicas(settings.named(), collectors.istiod(settings.access()));
+      istiods.setReplicas(settings.named(), collectors.istiod(settings.access(), view.replicas()));
     } else if (settings.addresses() == null
         && pods != null
         && sources.kubernetes().chosenPreset().istiod()) {
       if (settings.namespace() == null) {
         istiods.makeOptional();
       }
-      Istiods.Starter starter = collectors.istiod(settings.access());
+      Istiods.Starter starter = collectors.istiod(settings.access(), view.replicas());
       IstiodPods.watch(
           pods,
           settings.chosenNamespace(),

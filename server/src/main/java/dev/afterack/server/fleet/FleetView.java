@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The latest that is known of the fleet. Any thread may read it, and sees each change whole. */
@@ -28,6 +29,11 @@ public final class FleetView {
   /** Null unless replicas divide the proxies. */
   public synchronized @Nullable Share share() {
     return share;
+  }
+
+  /** Tells, without this view's lock, how many processes share each budget. */
+  public synchronized IntSupplier replicas() {
+    return share == null ? () -> 1 : share::replicas;
   }
 
   /** Whether this process answers for the proxy, and no other replica. */

@@ -1,5 +1,6 @@
 package dev.afterack.server.fleet;
 
+import dev.afterack.collector.targets.Turns;
 import dev.afterack.model.Memory;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Feed;
@@ -42,6 +43,8 @@ final class Member {
 
   /** Moves whenever {@link #own} does. */
   int term;
+
+  Urgency urgency = new Urgency(Turns.FREE);
 
   /** Starts to poll its admin API. */
   Runnable connect = () -> {};

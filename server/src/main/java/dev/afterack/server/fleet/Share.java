@@ -21,6 +21,9 @@ public interface Share {
 
   boolean isOwn(String key);
 
+  /** How many divide the proxies, at least one. It needs no lock. */
+  int replicas();
+
   /** Comes before each read, so that not even a process that was frozen shows what has lapsed. */
   void expire();
 }

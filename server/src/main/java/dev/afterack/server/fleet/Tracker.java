@@ -169,6 +169,7 @@ final class Tracker {
     Instant now = clock.instant();
     for (Member member : roster.members()) {
       if (member.admin != null && proxyIds.contains(member.id)) {
+        member.urgency.awaitedAmong(proxyIds.size());
         member.admin.request(now);
         istiods.await(member);
       }
@@ -208,6 +209,7 @@ final class Tracker {
     Source<AdminEvidence> source =
         new Source<>(SourceStatus.Kind.ADMIN, key, AdminEvidence::readAt, budget);
     Member member = Member.ofTarget(source);
+    member.urgency = new Urgency(target.address().turns());
     roster.add(member);
     member.connect =
         () -> {
@@ -351,13 +353,18 @@ final class Tracker {
       return;
     }
     Evidence evidence =
-        Evidence.live(member.admin == null ? Feed.none() : member.admin.feed(), csds);
+        Evidence.live(
+            member.admin == null
+                ? Feed.none()
+                : member.urgency.marked(member.admin.feed(), policy.interval()),
+            csds);
     member.assessedAt = now;
     journal.assessing(member.key, member.id, evidence, now);
     Outcome outcome = assessOrGiveUp(member, evidence, now);
     member.memory = outcome.memory();
     publisher.publish(member, outcome);
     istiods.assessed(member, outcome.assessment().verdict());
+    member.urgency.assessed(outcome.assessment(), evidence.admin());
     if (outcome.assessment().wantsAnotherLook()) {
       if (member.admin != null) {
         member.admin.confirm(now);

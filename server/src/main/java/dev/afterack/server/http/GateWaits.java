@@ -1,5 +1,6 @@
 package dev.afterack.server.http;
 
+import dev.afterack.collector.targets.Turns;
 import dev.afterack.model.gates.GateAnswer;
 import dev.afterack.model.gates.GateStatus;
 import dev.afterack.server.fleet.FleetView;
@@ -91,17 +92,24 @@ final class GateWaits implements AutoCloseable {
   }
 
   private void round() {
-    Set<String> toPoll = new HashSet<>();
+    // Apart, so that a gate on a few proxies does not queue behind one on a whole fleet.
+    Set<String> few = new HashSet<>();
+    Set<String> many = new HashSet<>();
     boolean pollWanted = false;
     for (Waiter waiter : waiters) {
       try {
+        Set<String> toPoll = new HashSet<>();
         pollWanted |= !waiter.answer.isDone() && serve(waiter, toPoll);
+        (few.size() + toPoll.size() <= Turns.Need.FEW ? few : many).addAll(toPoll);
       } catch (RuntimeException e) {
         waiter.answer.completeExceptionally(e);
       }
     }
-    if (pollWanted) {
-      pollSoon.accept(toPoll);
+    if (!many.isEmpty()) {
+      pollSoon.accept(many);
+    }
+    if (pollWanted && (many.isEmpty() || !few.isEmpty())) {
+      pollSoon.accept(few);
     }
     restIfIdle();
   }

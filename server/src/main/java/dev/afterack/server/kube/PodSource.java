@@ -17,6 +17,7 @@ import dev.afterack.server.config.Kubernetes;
 import dev.afterack.server.fleet.FleetView;
 import dev.afterack.server.fleet.Journal;
 import dev.afterack.server.fleet.SourceStatus;
+import dev.afterack.server.metrics.Metrics;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,6 +31,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -74,6 +76,11 @@ public final class PodSource implements AutoCloseable {
       cluster = new Cluster(vertx, settings.access(), environment, settings.chosenMaxForwards());
     } catch (KubeException e) {
       throw new BadInputException(String.valueOf(e.getMessage()));
+    }
+    Long limit = settings.maxBytesPerSecond();
+    if (limit != null) {
+      IntSupplier replicas = view.replicas();
+      cluster.budget().limitTo(() -> (double) limit / replicas.getAsInt());
     }
     scopes = query.allNamespaces() ? List.of(ALL) : cluster.namespacesOf(query);
     status =
@@ -121,9 +128,20 @@ public final class PodSource implements AutoCloseable {
             pod.grpc() ? listener : PresetAdvice.adding(settings.chosenPreset(), listener));
   }
 
-  /** The payload that has gone to or through the API server so far. */
-  public long apiBytes() {
-    return cluster.bytes();
+  /** Adds the metrics of the API server's budget. */
+  public void measure(Metrics metrics, Duration interval) {
+    metrics.counter(
+        "afterack_kubernetes_bytes",
+        "Payload to and through the Kubernetes API server.",
+        cluster::bytes);
+    metrics.gauge(
+        "afterack_kubernetes_poll_delay_seconds",
+        "The longest that a poll now waits for the Kubernetes API server's budget.",
+        () -> (double) cluster.budget().longestWait().toMillis() / 1e3);
+    metrics.gauge(
+        "afterack_kubernetes_polls_overdue",
+        "Polls that have waited for the Kubernetes API server's budget for over an interval.",
+        () -> (double) cluster.budget().waitingLongerThan(interval));
   }
 
   Cluster cluster() {

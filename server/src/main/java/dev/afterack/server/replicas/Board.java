@@ -78,6 +78,11 @@ final class Board implements Share {
     }
   }
 
+  @Override
+  public int replicas() {
+    return Math.max(1, standing.live().size());
+  }
+
   Standing standing() {
     return standing;
   }

@@ -13,8 +13,10 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -27,13 +29,17 @@ import org.slf4j.LoggerFactory;
 final class Exchange {
   private static final Logger log = LoggerFactory.getLogger(Exchange.class);
   private static final Duration ROUND = Duration.ofMillis(50);
+  private static final int MOST_ASKS = 32;
 
   private final SharedStore store;
   private final Board board;
   private final Ownership fleet;
   private final Timing timing;
   private final Supplier<@Nullable AlertsSeen> ownAlerts;
-  private final Set<String> toPoll = ConcurrentHashMap.newKeySet();
+
+  /** One to a frame, since the size of each tells how urgent it is. A waiting caller asks again. */
+  private final Queue<Set<String>> toPoll = new ArrayBlockingQueue<>(MOST_ASKS);
+
   private final Map<Long, Peer> peers = new HashMap<>();
   private final News news;
   private volatile AlertsSeen mirroredAlerts = AlertsSeen.NONE;
@@ -60,7 +66,9 @@ final class Exchange {
   }
 
   void pollSoon(Set<String> proxyIds) {
-    toPoll.addAll(proxyIds);
+    if (!proxyIds.isEmpty()) {
+      var unused = toPoll.offer(proxyIds);
+    }
   }
 
   AlertsSeen mirroredAlerts() {
@@ -96,7 +104,8 @@ final class Exchange {
       afresh = true;
     }
     Channel open = channel;
-    open.receive(news.isEmpty() ? ROUND : Duration.ofMillis(1)).forEach(this::hear);
+    open.receive(news.isEmpty() && toPoll.isEmpty() ? ROUND : Duration.ofMillis(1))
+        .forEach(this::hear);
     // Read first: all that it covers is then among the news.
     long shownId = store.shownId();
     if (afresh) {
@@ -120,8 +129,7 @@ final class Exchange {
     if (news.isEmpty()) {
       shownIdTold = shownId;
     }
-    Set<String> polls = Set.copyOf(toPoll);
-    toPoll.removeAll(polls);
+    Set<String> polls = Objects.requireNonNullElse(toPoll.poll(), Set.of());
     sentAt = System.nanoTime();
     Map<Long, Long> ticks = new HashMap<>();
     peers.forEach((other, peer) -> ticks.put(other, peer.ticksAt(sentAt)));

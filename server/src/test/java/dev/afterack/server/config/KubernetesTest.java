@@ -17,7 +17,16 @@ import org.junit.jupiter.api.io.TempDir;
 class KubernetesTest {
   private static final Kubernetes NAMESPACE_FLAG =
       new Kubernetes(
-          null, List.of("shop"), null, new ClusterAccess(null, null), null, null, null, null, null);
+          null,
+          List.of("shop"),
+          null,
+          new ClusterAccess(null, null),
+          null,
+          null,
+          null,
+          null,
+          null,
+          null);
 
   @Test
   void aFlagReplacesOnlyItsOwnKey(@TempDir Path home) throws IOException {
@@ -35,15 +44,36 @@ class KubernetesTest {
   void refusesWhatWouldSelectTooMuchOrNothing(@TempDir Path home) {
     assertThatThrownBy(NAMESPACE_FLAG::query).hasMessageContaining("without --kube");
     Map.of(
-            "{preset: envoy}", "does not know which pods",
-            "{selector: ' '}", "kubernetes.selector: an empty value",
-            "{preset: isto}", "isto (expected: one of",
-            "{namespaces: [a/b]}", "a/b (expected: a name",
-            "{namespaces: a, allNamespaces: true}", "one of the two",
-            "{port: 0}", "a port from 1 to 65535")
+            "{preset: envoy}",
+            "does not know which pods",
+            "{selector: ' '}",
+            "kubernetes.selector: an empty value",
+            "{preset: isto}",
+            "isto (expected: one of",
+            "{namespaces: [a/b]}",
+            "a/b (expected: a name",
+            "{namespaces: a, allNamespaces: true}",
+            "one of the two",
+            "{maxBytesPerSecond: 5000000}",
+            "5000000 (expected: at least 10kB, in kB, MB",
+            "{maxBytesPerSecond: 5Mb}",
+            "kubernetes.maxBytesPerSecond: 5Mb",
+            "{maxBytesPerSecond: 0MB}",
+            "at least 10kB",
+            "{port: 0}",
+            "a port from 1 to 65535")
         .forEach(
             (section, why) ->
                 assertThatThrownBy(() -> read(home, section).query()).hasMessageContaining(why));
+  }
+
+  @Test
+  void onlyAServerHasABudgetByDefault(@TempDir Path home) throws IOException {
+    assertThat(read(home, "{preset: istio}").maxBytesPerSecond()).isNull();
+    assertThat(read(home, "{preset: istio}").budgeted().maxBytesPerSecond()).isEqualTo(5_000_000);
+    assertThat(read(home, "{maxBytesPerSecond: 1.5MiB}").budgeted().maxBytesPerSecond())
+        .isEqualTo(3 << 19);
+    assertThat(Kubernetes.NONE.budgeted().isGiven()).isFalse();
   }
 
   private static Kubernetes read(Path home, String section) throws IOException {

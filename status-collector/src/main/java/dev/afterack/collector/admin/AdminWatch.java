@@ -3,6 +3,7 @@ package dev.afterack.collector.admin;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.base.Throwables;
+import dev.afterack.collector.targets.Turns;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Feed;
 import dev.afterack.model.evidence.PollFailure;
@@ -38,7 +39,9 @@ public final class AdminWatch implements AutoCloseable {
 
   // These belong to the event loop.
   private boolean busy = true;
+  private boolean amongFirstPolls;
   private long timer = NO_TIMER;
+  private Turns.Turn turn = whole -> {};
 
   AdminWatch(
       Transport transport,
@@ -58,7 +61,13 @@ public final class AdminWatch implements AutoCloseable {
   }
 
   void start() {
-    transport.onLoop(() -> firstPolls.add(() -> begin(firstPolls::ended)));
+    transport.onLoop(
+        () ->
+            firstPolls.add(
+                () -> {
+                  amongFirstPolls = true;
+                  awaitTurn();
+                }));
   }
 
   /**
@@ -80,22 +89,38 @@ public final class AdminWatch implements AutoCloseable {
         () -> {
           transport.cancel(timer);
           connection.close();
+          turn.end(false);
+          leaveFirstPolls();
         });
   }
 
   private void schedule() {
     if (!busy && !closed) {
       transport.cancel(timer);
-      timer = transport.after(timetable.next(demanded.get()).minus(now()), () -> begin(() -> {}));
+      timer = transport.after(timetable.next(demanded.get()).minus(now()), this::awaitTurn);
     }
   }
 
-  private void begin(Runnable afterwards) {
+  private void leaveFirstPolls() {
+    if (amongFirstPolls) {
+      amongFirstPolls = false;
+      firstPolls.ended();
+    }
+  }
+
+  private void awaitTurn() {
     if (closed) {
-      afterwards.run();
+      leaveFirstPolls();
       return;
     }
     busy = true;
+    turn = connection.address().turns().ask(() -> transport.onLoop(this::begin));
+  }
+
+  private void begin() {
+    if (closed) {
+      return;
+    }
     Duration began = now();
     // Cleared before the time is taken, so that no demand is met by a poll that began before it.
     boolean onDemand = demanded.getAndSet(false);
@@ -114,7 +139,8 @@ public final class AdminWatch implements AutoCloseable {
                     transport.onLoop(
                         () -> {
                           busy = false;
-                          afterwards.run();
+                          turn.end(error == null);
+                          leaveFirstPolls();
                           schedule();
                         });
                   }

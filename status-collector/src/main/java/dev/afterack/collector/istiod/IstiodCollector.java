@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntSupplier;
 
 /** Polls istiod replicas. Each lists only the proxies that are connected to it. */
 public final class IstiodCollector implements AutoCloseable {
@@ -19,9 +20,12 @@ public final class IstiodCollector implements AutoCloseable {
   private final HttpClientAgent client;
   private final DumpReader dumps;
   private final Duration interval;
+  private final IntSupplier readers;
   private final List<IstiodWatch> watches = new ArrayList<>();
 
-  public IstiodCollector(Vertx vertx, Contents contents, Duration interval) {
+  /** The {@code readers} are all the processes, this one too, that share each replica's budget. */
+  public IstiodCollector(Vertx vertx, Contents contents, Duration interval, IntSupplier readers) {
+    this.readers = readers;
     this.vertx = vertx;
     this.client = vertx.createHttpClient(new HttpClientOptions().setDecompressionSupported(true));
     this.dumps = new DumpReader(contents);
@@ -42,7 +46,7 @@ public final class IstiodCollector implements AutoCloseable {
     DebugPages pages = new HttpPages(vertx, client, address, access.token());
     IstiodWatch watch =
         new IstiodWatch(
-            address.toString(), pages, dumps, interval, access.dumpEvery(), interests, listener);
+            address, pages, dumps, interval, access.dumpEvery(), readers, interests, listener);
     watches.removeIf(IstiodWatch::isClosed);
     watches.add(watch);
     watch.start();

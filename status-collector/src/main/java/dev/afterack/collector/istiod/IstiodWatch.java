@@ -1,6 +1,7 @@
 package dev.afterack.collector.istiod;
 
 import dev.afterack.collector.csds.CsdsSnapshot;
+import dev.afterack.collector.targets.AdminAddress;
 import dev.afterack.model.evidence.Feed;
 import dev.afterack.model.evidence.PollFailure;
 import java.time.Duration;
@@ -9,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,6 +30,8 @@ public final class IstiodWatch implements AutoCloseable {
   private final DumpQueue queue;
   private final long interval;
   private final @Nullable Duration dumpEvery;
+  private final IntSupplier readers;
+  private final DumpTurn turn;
   private final Consumer<Feed<CsdsSnapshot>> listener;
   private final Thread thread;
   private final AtomicBoolean wanted = new AtomicBoolean();
@@ -40,14 +44,17 @@ public final class IstiodWatch implements AutoCloseable {
   private long dumpAllowed = listingDue;
 
   IstiodWatch(
-      String address,
+      AdminAddress address,
       DebugPages pages,
       DumpReader dumps,
       Duration interval,
       @Nullable Duration dumpEvery,
+      IntSupplier readers,
       Function<String, Interest> interests,
       Consumer<Feed<CsdsSnapshot>> listener) {
-    this.address = address;
+    this.address = address.toString();
+    this.turn = new DumpTurn(address.turns());
+    this.readers = readers;
     this.pages = pages;
     this.replica = new Replica(pages, dumps, dumpEvery != null);
     this.queue = new DumpQueue(interval, interests);
@@ -84,13 +91,17 @@ public final class IstiodWatch implements AutoCloseable {
         if (hasCome(listingAllowed) && (wanted.getAndSet(false) || hasCome(listingDue))) {
           list();
         }
-        if (dumpEvery != null && feed.failure() == null && hasCome(dumpAllowed)) {
-          dump(dumpEvery);
+        if (feed.failure() != null) {
+          turn.end(false);
+        } else if (dumpEvery != null && hasCome(dumpAllowed)) {
+          dump(dumpEvery.multipliedBy(readers.getAsInt()));
         }
         Thread.sleep(STEP_MILLIS);
       }
     } catch (InterruptedException closing) {
       Thread.currentThread().interrupt();
+    } finally {
+      turn.end(false);
     }
   }
 
@@ -123,11 +134,15 @@ public final class IstiodWatch implements AutoCloseable {
     long began = System.nanoTime();
     Optional<ProxyRecord> next = queue.peek(replica.proxies(), Instant.now());
     if (next.isEmpty()) {
+      turn.end(false);
+    }
+    if (next.isEmpty() || !turn.hasCome(queue.interest(next.get()))) {
       dumpAllowed = began + MIN_REST;
       return;
     }
     queue.spend();
     replica.dump(next.get(), Instant.now());
+    turn.end(!next.get().hasTrouble());
     long ended = System.nanoTime();
     dumpAllowed = Math.max(began + every.toNanos(), ended + (ended - began));
     boolean urgent = queue.interest(next.get()).compareTo(Interest.SUSPECT) <= 0;

@@ -33,6 +33,7 @@ final class ApiServer implements AutoCloseable {
   private static final int FORBIDDEN = 403;
 
   private final Session session;
+  private final ByteBudget budget;
   private final LongAdder bytes = new LongAdder();
 
   /** What RBAC must allow for a request. A null namespace stands for all. */
@@ -46,13 +47,20 @@ final class ApiServer implements AutoCloseable {
     }
   }
 
-  ApiServer(Session session) {
+  ApiServer(Session session, ByteBudget budget) {
     this.session = session;
+    this.budget = budget;
   }
 
-  /** The one count of payload bytes, in both directions, port-forwards included. */
-  void count(long payloadBytes) {
+  /** Counts payload of a port-forward, in either direction. */
+  void count(ByteBudget.Account account, long payloadBytes) {
     bytes.add(payloadBytes);
+    account.count(payloadBytes);
+  }
+
+  private void count(long payloadBytes) {
+    bytes.add(payloadBytes);
+    budget.overhead(payloadBytes);
   }
 
   long bytes() {

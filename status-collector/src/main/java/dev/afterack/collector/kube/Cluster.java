@@ -9,12 +9,17 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** A Kubernetes cluster, as far as Afterack uses it. No Kubernetes library loads before it does. */
 public final class Cluster implements AutoCloseable {
+  private static final long RETRY_MILLIS = 50;
+
   private final String ownNamespace;
+  private final ByteBudget budget;
   private final ApiServer api;
   private final PortForwards forwards;
   private final List<PodWatch> watches = new CopyOnWriteArrayList<>();
@@ -28,7 +33,13 @@ public final class Cluster implements AutoCloseable {
       Vertx vertx, ClusterAccess access, Map<String, String> environment, int maxForwards) {
     Session session = new Session(vertx, access, environment);
     ownNamespace = session.namespace();
-    api = new ApiServer(session);
+    budget =
+        new ByteBudget(
+            maxForwards,
+            System::nanoTime,
+            CompletableFuture.delayedExecutor(RETRY_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
+                ::execute);
+    api = new ApiServer(session, budget);
     forwards = new PortForwards(vertx, api, maxForwards);
   }
 
@@ -60,7 +71,7 @@ public final class Cluster implements AutoCloseable {
     if (pod.grpc()) {
       return direct.asGrpc();
     }
-    return via == Via.POD_IP ? direct : direct.through(forwards.to(pod));
+    return via == Via.POD_IP ? direct : direct.through(forwards.to(pod, budget.account()));
   }
 
   /**
@@ -85,6 +96,10 @@ public final class Cluster implements AutoCloseable {
         "/api/v1/namespaces/%s/pods/%s/status".formatted(pod.namespace(), pod.name()),
         patch,
         new ApiServer.Right("patch", "pods/status", pod.namespace()));
+  }
+
+  public ByteBudget budget() {
+    return budget;
   }
 
   /** The payload that has gone to or through the API server so far, in both directions. */

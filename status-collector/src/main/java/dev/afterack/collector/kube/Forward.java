@@ -30,6 +30,7 @@ final class Forward implements WebSocket.Listener {
   private static final long QUIET_OTHERWISE = Duration.ofSeconds(2).toNanos();
 
   private final ApiServer api;
+  private final ByteBudget.Account account;
   private final Pod pod;
   private final NetSocket poller;
   private final Context loop;
@@ -39,7 +40,8 @@ final class Forward implements WebSocket.Listener {
   private boolean answering;
   private long idleFromNanos;
 
-  Forward(ApiServer api, Pod pod, NetSocket poller, Context loop) {
+  Forward(ApiServer api, ByteBudget.Account account, Pod pod, NetSocket poller, Context loop) {
+    this.account = account;
     this.api = api;
     this.pod = pod;
     this.poller = poller;
@@ -85,7 +87,7 @@ final class Forward implements WebSocket.Listener {
           poller.handler(
               request -> {
                 answering = false;
-                api.count(request.length());
+                api.count(account, request.length());
                 opened.send(
                     ByteBuffer.wrap(
                         Buffer.buffer().appendByte(DATA).appendBuffer(request).getBytes()));
@@ -98,7 +100,7 @@ final class Forward implements WebSocket.Listener {
   public void onMessage(WebSocket from, ByteBuffer message) {
     byte[] bytes = new byte[message.remaining()];
     message.get(bytes);
-    api.count(bytes.length);
+    api.count(account, bytes.length);
     loop.runOnContext(unused -> receive(bytes).onComplete(written -> from.request()));
   }
 

@@ -1,6 +1,7 @@
 package dev.afterack.collector.kube;
 
 import dev.afterack.collector.targets.Tunnel;
+import dev.afterack.collector.targets.Turns;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.NetSocket;
@@ -33,12 +34,21 @@ final class PortForwards {
     this.limit = limit;
   }
 
-  Tunnel to(Pod pod) {
-    return poller -> carry(pod, poller);
+  Tunnel to(Pod pod, ByteBudget.Account account) {
+    return new Tunnel() {
+      @Override
+      public Future<Void> carry(NetSocket poller) {
+        return enqueue(new Forward(api, account, pod, poller, vertx.getOrCreateContext()));
+      }
+
+      @Override
+      public Turns turns() {
+        return account;
+      }
+    };
   }
 
-  private Future<Void> carry(Pod pod, NetSocket poller) {
-    Forward forward = new Forward(api, pod, poller, vertx.getOrCreateContext());
+  private Future<Void> enqueue(Forward forward) {
     waiting.add(forward);
     long timer =
         vertx.setTimer(

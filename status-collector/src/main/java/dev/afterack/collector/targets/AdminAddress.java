@@ -89,6 +89,10 @@ public final class AdminAddress {
     return tunnel;
   }
 
+  public Turns turns() {
+    return tunnel == null ? Turns.FREE : tunnel.turns();
+  }
+
   /**
    * Reads {@code host:port}, {@code [v6]:port}, an http(s) URL with a path prefix, {@code
    * unix:PATH}, or a gRPC application's {@code grpc:host:port}, which is {@code grpcs:} over TLS.

@@ -15,6 +15,11 @@ public interface Tunnel {
    */
   Future<Void> carry(NetSocket poller);
 
+  /** A poll takes a turn before it begins, so that no timeout runs while it waits. */
+  default Turns turns() {
+    return Turns.FREE;
+  }
+
   /** Why a tunnel broke, in a sentence that is shown to users. */
   final class Failure extends RuntimeException {
     private static final long serialVersionUID = 1;

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Stands in for a kubelet's port-forwarding over WebSocket. Each message starts with its channel, 0
@@ -31,6 +32,7 @@ public final class Kubelet implements AutoCloseable {
   private final Map<String, String> hosts = new ConcurrentHashMap<>();
   private final AtomicInteger opened = new AtomicInteger();
   private final AtomicInteger open = new AtomicInteger();
+  private final LongAdder bytes = new LongAdder();
 
   Kubelet(Address address) {
     this.address = address;
@@ -69,6 +71,11 @@ public final class Kubelet implements AutoCloseable {
     return open.get();
   }
 
+  /** What the pods have sent through it. */
+  public long bytes() {
+    return bytes.sum();
+  }
+
   private void forward(ServerWebSocket stream) {
     String host = hosts.get(stream.path());
     if (host == null) {
@@ -90,7 +97,11 @@ public final class Kubelet implements AutoCloseable {
     dialled
         .onSuccess(
             pod -> {
-              pod.handler(bytes -> stream.writeBinaryMessage(on(DATA).appendBuffer(bytes)));
+              pod.handler(
+                  sent -> {
+                    bytes.add(sent.length());
+                    stream.writeBinaryMessage(on(DATA).appendBuffer(sent));
+                  });
               pod.exceptionHandler(error -> {}).closeHandler(unused -> stream.close());
               stream.binaryMessageHandler(message -> pod.write(message.slice(1, message.length())));
               stream.resume();

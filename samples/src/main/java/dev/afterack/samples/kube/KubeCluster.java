@@ -3,7 +3,6 @@ package dev.afterack.samples.kube;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.afterack.samples.RealParts;
 import dev.afterack.samples.testbed.Address;
 import dev.afterack.samples.testbed.Await;
 import dev.afterack.samples.testbed.Certificate;
@@ -25,7 +24,6 @@ import java.security.KeyStore;
 import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -102,17 +100,13 @@ public final class KubeCluster {
     return shared;
   }
 
-  /** A program on {@code PATH}, such as {@code helm}. Without it, the test cannot run. */
+  /** A program on {@code PATH}, such as {@code helm}. */
   public static Path program(String name) {
-    Optional<Path> found =
-        Stream.of(System.getenv("PATH").split(File.pathSeparator))
-            .map(directory -> Path.of(directory, name))
-            .filter(Files::isExecutable)
-            .findFirst();
-    if (found.isEmpty()) {
-      RealParts.absent(name + " is not on PATH");
-    }
-    return found.orElseThrow();
+    return Stream.of(System.getenv("PATH").split(File.pathSeparator))
+        .map(directory -> Path.of(directory, name))
+        .filter(Files::isExecutable)
+        .findFirst()
+        .orElseThrow(() -> new TestBedException(name + " is not on PATH"));
   }
 
   public Address address() {

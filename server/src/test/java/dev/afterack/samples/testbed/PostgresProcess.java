@@ -1,0 +1,1 @@
+../../../../../../../../samples/src/main/java/dev/afterack/samples/testbed/PostgresProcess.java
