@@ -4,12 +4,12 @@ import dev.afterack.model.Finding;
 import dev.afterack.model.Problem;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.Transition;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -21,7 +21,8 @@ public final class ProblemLog {
   static final int MAX_REMEMBERED_CLEARINGS = 10_000;
 
   private final Consumer<String> lines;
-  private final Map<Problem, Set<String>> holders = new HashMap<>();
+  private final Map<String, Set<Problem>> byProxy = new HashMap<>();
+  private final Map<Problem, Integer> holderCounts = new HashMap<>();
 
   /** Oldest first. After a restart many proxies clear what was never seen raised; one is told. */
   private final Set<Problem> reportedCleared = new LinkedHashSet<>();
@@ -56,39 +57,39 @@ public final class ProblemLog {
 
   /** The proxy left the fleet, and its problems with it. */
   public synchronized void forget(String proxyId) {
-    List<Problem> gone = new ArrayList<>();
-    holders.forEach(
-        (problem, proxies) -> {
-          if (proxies.remove(proxyId) && proxies.isEmpty()) {
-            gone.add(problem);
-          }
-        });
-    gone.forEach(
-        problem ->
-            end(problem, "gone " + name(problem) + ": " + proxyId + " is no longer watched"));
+    for (Problem problem : Objects.requireNonNullElse(byProxy.remove(proxyId), Set.<Problem>of())) {
+      if (release(problem)) {
+        end(problem, "gone " + name(problem) + ": " + proxyId + " is no longer watched");
+      }
+    }
   }
 
   /** Returns whether the problem is new to the fleet. */
   private boolean hold(Problem problem, String proxyId) {
-    boolean first = !holders.containsKey(problem);
-    holders.computeIfAbsent(problem, unused -> new HashSet<>()).add(proxyId);
     reportedCleared.remove(problem);
-    return first;
+    return byProxy.computeIfAbsent(proxyId, unused -> new HashSet<>()).add(problem)
+        && holderCounts.merge(problem, 1, Integer::sum) == 1;
+  }
+
+  /** Returns whether that was its last holder. */
+  private boolean release(Problem problem) {
+    return holderCounts.computeIfPresent(problem, (key, count) -> count > 1 ? count - 1 : null)
+        == null;
   }
 
   private void clear(Problem problem, String proxyId) {
-    Set<String> proxies = holders.get(problem);
+    Set<Problem> own = byProxy.get(proxyId);
     boolean last =
-        proxies == null
-            ? !reportedCleared.contains(problem)
-            : proxies.remove(proxyId) && proxies.isEmpty();
+        holderCounts.containsKey(problem)
+            ? own != null && own.remove(problem) && release(problem)
+            : !reportedCleared.contains(problem);
     if (last) {
       end(problem, "cleared " + name(problem) + " on " + proxyId);
     }
   }
 
   private void end(Problem problem, String line) {
-    holders.remove(problem);
+
     reportedCleared.add(problem);
     if (reportedCleared.size() > MAX_REMEMBERED_CLEARINGS) {
       reportedCleared.remove(reportedCleared.iterator().next());

@@ -40,6 +40,7 @@ final class CertificateStock {
   private static final Function<Graph, Map<Named, Users>> USERS = CertificateStock::usersOfSecrets;
 
   private final Stocktaking stock;
+  private final Set<ResourceKey> notLoaded;
   private final Scene scene;
   private final TlsInventory tls;
   private final Map<ResourceKey, HeldCertificate> bySecret = new HashMap<>();
@@ -47,6 +48,10 @@ final class CertificateStock {
 
   CertificateStock(Stocktaking stock) {
     this.stock = stock;
+    this.notLoaded =
+        stock
+            .findingsOf(FindingCode.SECRET_NOT_LOADED, FindingCode.SECRET_ROTATION_FAILED)
+            .keySet();
     this.scene = stock.scene();
     this.tls = TlsInventory.of(scene);
     for (HeldCertificate each : HeldCertificates.of(scene)) {
@@ -136,9 +141,7 @@ final class CertificateStock {
 
   private State stateOf(ResourceStatus status, boolean counted) {
     ResourceKey key = status.key();
-    if (stock
-        .finding(key, FindingCode.SECRET_NOT_LOADED, FindingCode.SECRET_ROTATION_FAILED)
-        .isPresent()) {
+    if (notLoaded.contains(key)) {
       return State.NOT_LOADED;
     }
     return switch (status.state()) {

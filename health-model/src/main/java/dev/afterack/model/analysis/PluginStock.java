@@ -15,6 +15,7 @@ import dev.afterack.model.inventory.PluginItem.Config;
 import dev.afterack.model.inventory.PluginItem.State;
 import dev.afterack.model.inventory.PluginItem.VmCount;
 import dev.afterack.model.inventory.Users;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -22,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Gives each Wasm plugin a state of its own, where the rules judge the resource that holds it. */
@@ -31,6 +33,8 @@ final class PluginStock {
   private record Alike(Config config, State state) {}
 
   private final Stocktaking stock;
+  private final Map<FindingCode, Map<ResourceKey, Finding>> findings =
+      new EnumMap<>(FindingCode.class);
   private final Scene scene;
   private final WasmLoads loads;
   private final Map<Alike, String> reasons = new LinkedHashMap<>();
@@ -131,8 +135,7 @@ final class PluginStock {
   }
 
   private Judged fault(WasmUse use, State state, FindingCode code) {
-    return stock
-        .finding(use.owner(), code)
+    return Optional.ofNullable(findings.computeIfAbsent(code, stock::findingsOf).get(use.owner()))
         .map(finding -> new Judged(state, finding.message()))
         .orElseGet(
             () ->

@@ -6,8 +6,11 @@ import dev.afterack.model.check.Scene;
 import dev.afterack.model.evidence.Dumped;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -18,6 +21,13 @@ public final class SecretUpdates {
   public static final String ROTATION_FAILED = "key_rotation_failed";
   public static final List<String> STATS =
       List.of("^sds\\..*\\.(key_rotation_failed|update_time)$");
+
+  private static final Function<Scene, Map<String, List<Dumped>>> EARLIER_BY_NAME =
+      scene ->
+          Stream.ofNullable(scene.earlier())
+              .flatMap(
+                  earlier -> earlier.dumps().getOrDefault(ResourceType.SECRET, List.of()).stream())
+              .collect(Collectors.groupingBy(Dumped::name));
 
   private SecretUpdates() {}
 
@@ -73,9 +83,8 @@ public final class SecretUpdates {
 
   /** The same entry at the poll before, unless it has been updated since. */
   private static Optional<Dumped> unchanged(Scene scene, Dumped active) {
-    return Stream.ofNullable(scene.earlier())
-        .flatMap(earlier -> earlier.dumps().getOrDefault(ResourceType.SECRET, List.of()).stream())
-        .filter(was -> was.name().equals(active.name()) && was.phase() == active.phase())
+    return scene.shared(EARLIER_BY_NAME).getOrDefault(active.name(), List.of()).stream()
+        .filter(was -> was.phase() == active.phase())
         .filter(was -> Objects.equals(was.updatedAt(), active.updatedAt()))
         .filter(was -> was.content().equals(active.content()))
         .findFirst();

@@ -9,8 +9,9 @@ import dev.afterack.model.check.Scene;
 import dev.afterack.model.inventory.Inventory;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,10 +37,11 @@ public record Stocktaking(
     return now.equals(before) ? before : now;
   }
 
-  Optional<Finding> finding(ResourceKey subject, FindingCode... codes) {
+  /** The worst of these codes on each subject. */
+  Map<ResourceKey, Finding> findingsOf(FindingCode... codes) {
     List<FindingCode> wanted = List.of(codes);
     return findings.stream()
-        .filter(finding -> wanted.contains(finding.code()) && finding.resource().equals(subject))
-        .findFirst();
+        .filter(finding -> wanted.contains(finding.code()))
+        .collect(Collectors.toMap(Finding::resource, Function.identity(), (worse, other) -> worse));
   }
 }

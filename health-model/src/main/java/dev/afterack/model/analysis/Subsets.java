@@ -66,8 +66,12 @@ public final class Subsets {
     return selectors.containsKey(Set.copyOf(withoutRedundantKeys(criteria).fields()));
   }
 
+  public LabelledEndpoints index(List<Endpoint> endpoints) {
+    return new LabelledEndpoints(endpoints, config.get("list_as_any").isTrue());
+  }
+
   /** The endpoints that a request with these criteria may get, after every fallback. */
-  public List<Endpoint> select(Value criteria, List<Endpoint> all) {
+  public List<Endpoint> select(Value criteria, LabelledEndpoints all) {
     if (!config.get("metadata_fallback_policy").text().equals("FALLBACK_LIST")
         || !criteria.has(FALLBACK_LIST)) {
       return selectOnce(criteria, all);
@@ -82,11 +86,11 @@ public final class Subsets {
             .orElse(List.of());
   }
 
-  private List<Endpoint> selectOnce(Value asked, List<Endpoint> all) {
+  private List<Endpoint> selectOnce(Value asked, LabelledEndpoints all) {
     Value criteria = withoutRedundantKeys(asked);
     Value selector = selectors.getOrDefault(Set.copyOf(criteria.fields()), Value.ABSENT);
     List<Endpoint> subset =
-        selector.isPresent() && !criteria.fields().isEmpty() ? matching(criteria, all) : List.of();
+        selector.isPresent() && !criteria.fields().isEmpty() ? all.matching(criteria) : List.of();
     if (!subset.isEmpty()) {
       return subset;
     }
@@ -103,14 +107,14 @@ public final class Subsets {
     return fallback.isEmpty()
             && policy.equals("DEFAULT_SUBSET")
             && config.get("panic_mode_any").isTrue()
-        ? all
+        ? all.all()
         : fallback;
   }
 
-  private List<Endpoint> fallBack(String policy, List<Endpoint> all) {
+  private List<Endpoint> fallBack(String policy, LabelledEndpoints all) {
     return switch (policy) {
-      case "ANY_ENDPOINT" -> all;
-      case "DEFAULT_SUBSET" -> matching(config.get("default_subset"), all);
+      case "ANY_ENDPOINT" -> all.all();
+      case "DEFAULT_SUBSET" -> all.matching(config.get("default_subset"));
       default -> List.of();
     };
   }
@@ -125,22 +129,6 @@ public final class Subsets {
         .reduce((best, next) -> next.size() > best.size() ? next : best)
         .<Value>map(keys -> only(criteria, keys::contains))
         .orElse(criteria);
-  }
-
-  private List<Endpoint> matching(Value criteria, List<Endpoint> all) {
-    return all.stream()
-        .filter(
-            endpoint ->
-                criteria.fields().stream()
-                    .allMatch(
-                        key -> matches(criteria.get(key), endpoint.metadata().at(NAMESPACE, key))))
-        .toList();
-  }
-
-  private boolean matches(Value wanted, Value label) {
-    return (config.get("list_as_any").isTrue() && label instanceof Value.Items)
-        ? label.items().contains(wanted)
-        : label.equals(wanted);
   }
 
   private static Struct merged(Value base, Value over) {

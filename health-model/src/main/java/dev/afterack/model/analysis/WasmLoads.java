@@ -43,6 +43,7 @@ public final class WasmLoads {
   private final Scene scene;
   private final List<WasmVm> vms;
   private final int whole;
+  private final long expected;
   private final WasmReading reading;
   private final WasmLedger ledger;
   private final WasmArrivals arrivals;
@@ -69,6 +70,7 @@ public final class WasmLoads {
       vms.forEach(vm -> loads.put(vm.id(), arrivals.includes(vm) ? UNREAD : lastLoad(vm)));
       ledger.carry();
     }
+    this.expected = fewest(vm -> true);
   }
 
   /** An Envoy without the gauge would look like one without VMs. */
@@ -111,7 +113,7 @@ public final class WasmLoads {
 
   /** The fewest instances that there would be if all had loaded. */
   public long expected() {
-    return fewest(vm -> true);
+    return expected;
   }
 
   /**

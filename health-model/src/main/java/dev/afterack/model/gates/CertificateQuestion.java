@@ -147,20 +147,21 @@ final class CertificateQuestion implements Question {
         .filter(
             finding ->
                 finding.code() == FindingCode.PROBE_MISMATCH && finding.severity() != Severity.INFO)
-        .filter(
-            finding -> users(assessment).anyMatch(user -> user.key().equals(finding.resource())))
+        .filter(finding -> isUser(assessment.resources().get(finding.resource())))
         .findFirst()
         .map(finding -> Reply.of(GateStatus.FAIL, finding.message()))
         .orElse(null);
   }
 
   private Stream<ResourceStatus> users(Assessment assessment) {
-    return assessment.resources().values().stream()
-        .filter(
-            status ->
-                status.key().type() == ResourceType.LISTENER
-                    && status.serving()
-                    && status.references().contains(secret));
+    return assessment.resources().values().stream().filter(this::isUser);
+  }
+
+  private boolean isUser(@Nullable ResourceStatus status) {
+    return status != null
+        && status.key().type() == ResourceType.LISTENER
+        && status.serving()
+        && status.references().contains(secret);
   }
 
   private @Nullable Reply rival(Assessment assessment, Certificate wanted) {

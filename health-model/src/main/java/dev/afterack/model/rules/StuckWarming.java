@@ -18,11 +18,18 @@ import dev.afterack.model.evidence.ServerState;
 import dev.afterack.model.graph.Node;
 import dev.afterack.model.graph.Reference;
 import dev.afterack.model.graph.References;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /** A listener or cluster has been warming, with the same contents, for the whole grace period. */
 final class StuckWarming implements Rule {
+  private static final Function<Scene, Map<String, Set<String>>> MANAGERS_BY_WORD =
+      StuckWarming::managersByWord;
+
   @Override
   public FindingCode code() {
     return FindingCode.STUCK_WARMING;
@@ -182,11 +189,22 @@ final class StuckWarming implements Rule {
       return List.of();
     }
     String name = " " + node.key().name() + " ";
-    return scene.admin().initTargets().entrySet().stream()
-        .filter(manager -> (manager.getKey() + " ").contains(name))
-        .flatMap(manager -> manager.getValue().stream())
+    String firstWord = node.key().name().split(" ", -1)[0];
+    return scene.shared(MANAGERS_BY_WORD).getOrDefault(firstWord, Set.of()).stream()
+        .filter(manager -> (manager + " ").contains(name))
+        .flatMap(manager -> scene.admin().initTargets().getOrDefault(manager, List.of()).stream())
         .sorted()
         .toList();
+  }
+
+  private static Map<String, Set<String>> managersByWord(Scene scene) {
+    Map<String, Set<String>> managers = new HashMap<>();
+    for (String manager : scene.admin().initTargets().keySet()) {
+      for (String word : manager.split(" ", -1)) {
+        managers.computeIfAbsent(word, unused -> new HashSet<>()).add(manager);
+      }
+    }
+    return managers;
   }
 
   private Claim startUp(Scene scene) {

@@ -9,6 +9,7 @@ import dev.afterack.model.Severity;
 import dev.afterack.model.Upstream;
 import dev.afterack.model.analysis.Demand;
 import dev.afterack.model.analysis.FirstChecks;
+import dev.afterack.model.analysis.LabelledEndpoints;
 import dev.afterack.model.analysis.Subsets;
 import dev.afterack.model.analysis.Upstreams;
 import dev.afterack.model.check.Claim;
@@ -27,7 +28,6 @@ import dev.afterack.model.graph.Node;
 import dev.afterack.model.graph.Reference.Use;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -116,7 +116,7 @@ final class SubsetEmpty implements Rule {
     }
     boolean turnedAway = Demand.isTurnedAway(scene, code(), cluster, 0);
     Set<String> unhealthy = unhealthyAddresses(scene, cluster);
-    Map<Struct, List<Endpoint>> selections = new HashMap<>();
+    LabelledEndpoints labelled = subsets.index(all);
     List<Gap> certain = new ArrayList<>();
     List<Gap> possible = new ArrayList<>();
     for (Edge edge : Demand.senders(scene.graph(), cluster)) {
@@ -124,8 +124,7 @@ final class SubsetEmpty implements Rule {
         continue;
       }
       Struct criteria = Subsets.criteria(edge.reference().place());
-      List<Endpoint> selected =
-          selections.computeIfAbsent(criteria, asked -> subsets.select(asked, all));
+      List<Endpoint> selected = subsets.select(criteria, labelled);
       if (!selected.stream().allMatch(endpoint -> unhealthy.contains(endpoint.address()))) {
         continue;
       }

@@ -24,6 +24,7 @@ final class Wiring {
   private final Map<String, Part> parts = new HashMap<>();
   private final Map<ResourceKey, List<Part>> inner = new HashMap<>();
   private final Map<Part, WasmPlugin> plugins = new HashMap<>();
+  private final Map<String, Integer> twins = new HashMap<>();
 
   /** With {@code intended}, the control plane's contents stand in for those that are not seen. */
   Wiring(Assessment assessment, boolean intended) {
@@ -94,8 +95,8 @@ final class Wiring {
   private Part add(Part holder, Kind kind, String name, Value config) {
     String stem = kind.word() + "/" + holder.id + "/" + name;
     String id = stem;
-    for (int twin = 2; parts.containsKey(id); twin++) {
-      id = stem + "/" + twin;
+    while (parts.containsKey(id)) {
+      id = stem + "/" + (1 + twins.merge(stem, 1, Integer::sum));
     }
     Part part = new Part(id, kind, name, holder.resource);
     part.config = config;
