@@ -28,6 +28,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -112,6 +113,7 @@ public final class Assessor {
             : Verdicts.judge(scene, ruling, resources.values(), false);
     Intent intent = evidence.csds().latest();
     Intent fresh = scene.intent();
+
     Assessment assessment =
         new Assessment(
             judged.verdict(),
@@ -125,16 +127,28 @@ public final class Assessor {
             ruling.findings(),
             resources,
             ruling.awaited(),
-            Visibility.of(scene, report),
-            unknown == null ? HeldCertificates.byName(scene) : Map.of(),
-            unknown == null ? Upstreams.of(scene) : Map.of(),
-            readiness,
+            asBefore(Assessment::visibility, Visibility.of(scene, report)),
+            unknown == null
+                ? asBefore(Assessment::certificates, HeldCertificates.byName(scene))
+                : Map.of(),
+            unknown == null ? asBefore(Assessment::upstreams, Upstreams.of(scene)) : Map.of(),
+            asBefore(Assessment::readiness, readiness),
             sightings.wantsAnotherLook(),
             ruling.doubted(),
             fresh == null ? null : fresh.resources(),
             new Stocktaking(scene, resources, ruling.findings(), ruling.doubted())
                 .inventory(memory.assessment(), unknown));
     return remember(assessment, ruling, latch);
+  }
+
+  private <T> T asBefore(Function<Assessment, T> part, T now) {
+    Assessment last = memory.assessment();
+    return last == null ? now : olderIfEqual(part.apply(last), now);
+  }
+
+  /** What lives until the next poll is costly garbage, and the older object is paid for. */
+  private static <T> T olderIfEqual(T older, T newer) {
+    return newer.equals(older) ? older : newer;
   }
 
   private Outcome remember(Assessment assessment, Ruling ruling, ReadinessLatch latch) {
@@ -149,9 +163,12 @@ public final class Assessor {
             ? Verdicts.judge(scene, ruling, assessment.resources().values(), true).verdict()
             : Verdict.UNKNOWN;
     Chronicle chronicle = new Chronicle(memory, assessment, scene);
-    Keepsake keepsake = chronicle.record(recorded, restarted, kept);
+    Keepsake keepsake =
+        olderIfEqual(memory.keepsake(), chronicle.record(recorded, restarted, kept));
     Memory.Poll latest =
-        known ? new Memory.Poll(admin, scene.notes().all()) : restarted ? earlier : memory.latest();
+        known
+            ? new Memory.Poll(admin, olderIfEqual(memory.latest().notes(), scene.notes().all()))
+            : restarted ? earlier : memory.latest();
     Memory next =
         new Memory(
             keepsake,

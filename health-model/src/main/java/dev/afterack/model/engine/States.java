@@ -146,12 +146,12 @@ final class States {
     Node node = graph.node(key);
     Dumped shown = node == null ? null : node.current();
     Intended intended = scene.intended(key);
-    Mark byDump = byDump(key, node, intended);
+    boolean inUse = graph.isInUse(key);
+    Mark byDump = byDump(key, node, inUse, intended);
     Mark marked = marks.get(key);
     // A rule's reason says more than the dump's, so it wins a tie.
     Mark mark = marked == null ? byDump : worse(marked, byDump);
-    boolean serving =
-        !scene.isStarting() && shown != null && shown.phase().serves() && graph.isInUse(key);
+    boolean serving = !scene.isStarting() && shown != null && shown.phase().serves() && inUse;
     Content live = shown == null ? null : shown.content();
 
     return new ResourceStatus(
@@ -169,11 +169,12 @@ final class States {
         provenances.of(key, shown, before));
   }
 
-  private Mark byDump(ResourceKey key, @Nullable Node node, @Nullable Intended intended) {
+  private Mark byDump(
+      ResourceKey key, @Nullable Node node, boolean inUse, @Nullable Intended intended) {
     if (node == null || node.current() == null) {
       return undumped(key, intended);
     }
-    if (scene.isGrpc() && graph.isInUse(key)) {
+    if (scene.isGrpc() && inUse) {
       return new Mark(key, ResourceState.EFFECTIVE, "The application's own CSDS shows it in use.");
     }
     boolean standsAlone = Subscriptions.isWhole(key.type());
@@ -183,10 +184,10 @@ final class States {
     if (scene.isStarting()) {
       return new Mark(key, ResourceState.PENDING, "Envoy is still starting.");
     }
-    if (!graph.isInUse(key) && !Deliveries.warmingUsers(scene, key).isEmpty()) {
+    if (!inUse && !Deliveries.warmingUsers(scene, key).isEmpty()) {
       return new Mark(key, ResourceState.PENDING, "Only what is still warming refers to it.");
     }
-    if (!graph.isInUse(key) && graph.knows(ResourceType.LISTENER)) {
+    if (!inUse && graph.knows(ResourceType.LISTENER)) {
       return new Mark(
           key,
           ResourceState.UNVERIFIED,
@@ -195,7 +196,7 @@ final class States {
     if (node.active() == null) {
       return new Mark(key, ResourceState.PENDING, "Requested, and not delivered yet.");
     }
-    if (!graph.isInUse(key)) {
+    if (!inUse) {
       return new Mark(
           key,
           ResourceState.UNVERIFIED,

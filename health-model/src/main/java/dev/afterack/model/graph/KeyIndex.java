@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
  * and keep what they know about them in arrays beside it.
  */
 public final class KeyIndex extends AbstractList<ResourceKey> implements RandomAccess {
-  private static final Map<KeyIndex, WeakReference<KeyIndex>> SHARED = new WeakHashMap<>();
+  private static final Map<KeyIndex, WeakReference<KeyIndex>> INDEXES = new WeakHashMap<>();
+
+  /** So that a key from one index is found in another without comparing names. */
+  private static final Map<ResourceKey, WeakReference<ResourceKey>> KEYS = new WeakHashMap<>();
 
   private final ResourceKey[] keys;
 
@@ -42,15 +45,22 @@ public final class KeyIndex extends AbstractList<ResourceKey> implements RandomA
     ResourceKey[] sorted = distinct.toArray(new ResourceKey[0]);
     Arrays.sort(sorted);
     KeyIndex index = new KeyIndex(sorted);
-    synchronized (SHARED) {
-      WeakReference<KeyIndex> known = SHARED.get(index);
-      KeyIndex shared = known == null ? null : known.get();
-      if (shared != null) {
-        return shared;
+    synchronized (INDEXES) {
+      if (!INDEXES.containsKey(index)) {
+        Arrays.setAll(sorted, position -> shared(KEYS, sorted[position]));
       }
-      SHARED.put(index, new WeakReference<>(index));
-      return index;
+      return shared(INDEXES, index);
     }
+  }
+
+  private static <T> T shared(Map<T, WeakReference<T>> pool, T value) {
+    WeakReference<T> known = pool.get(value);
+    T first = known == null ? null : known.get();
+    if (first != null) {
+      return first;
+    }
+    pool.put(value, new WeakReference<>(value));
+    return value;
   }
 
   private int firstSlot(ResourceKey key) {
