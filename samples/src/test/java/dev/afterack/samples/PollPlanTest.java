@@ -185,7 +185,12 @@ class PollPlanTest {
 
     assertThat(requestsOfNextPoll())
         .extracting(path -> path.replaceAll("[?&]filter=.*|,bootstrap.*", ""))
-        .containsExactly("/ready", "/stats?usedonly", "/certs", "/config_dump?mask=last_updated");
+        .containsExactly(
+            "/ready",
+            "/stats?usedonly",
+            "/stats?usedonly",
+            "/certs",
+            "/config_dump?mask=last_updated");
     assertThat(watcher.latest.dumps()).isSameAs(before.dumps());
     assertThat(watcher.latest.stats()).isSameAs(before.stats());
     assertThat(watcher.latest.hosts()).isSameAs(before.hosts());
@@ -197,6 +202,44 @@ class PollPlanTest {
         .allMatch(path -> path.contains("c7"));
     assertThat(watcher.latest.stats().text("cluster_manager.cds.version_text"))
         .isEqualTo("<\"v&2'>");
+  }
+
+  @Test
+  void anEndpointChangeReadsNothingOfOtherClustersAgain() {
+    addClusters(CLUSTERS);
+    start();
+    AdminEvidence before = watcher.poll();
+
+    xds.pushAs("moved", endpoints("c7", bed.freeAddress())).acked();
+
+    assertThat(requestsOfNextPoll())
+        .filteredOn(path -> !path.matches("/ready|/certs|.*&type=(Gauges|Counters)|.*bootstrap.*"))
+        .hasSize(4)
+        .allMatch(path -> path.contains("c7"));
+    assertThat(watcher.latest.unsettled()).isEmpty();
+    assertThat(watcher.latest.stats().text("cluster.c7.version_text")).isEqualTo("moved");
+
+    assertThat(watcher.latest.hosts().get("c8")).isSameAs(before.hosts().get("c8"));
+    assertThat(config(watcher.latest)).isEqualTo(config(firstPoll()));
+  }
+
+  @Test
+  void theSlowTimerReadsTheHostsOfClustersInUseAlone() {
+    collector.close();
+    collector = new AdminCollector(vertx, new Contents(), Duration.ofMillis(100), "");
+    addClusters(CLUSTERS);
+    start();
+    int from = markLog().size();
+
+    assertThat(envoy.client("web").get("/").status()).isEqualTo(200);
+
+    Await.until(
+        "the host's counter", () -> watcher.poll().hosts().get("c0").get(0).successes() == 1);
+    List<String> log = markLog();
+    assertThat(log.subList(from, log.size()))
+        .filteredOn(path -> path.startsWith("/clusters"))
+        .isNotEmpty()
+        .allMatch(path -> path.contains("filter=") && !path.contains("c7"));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.afterack.model.evidence;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -14,6 +15,7 @@ public final class StatNames {
   private final int[] slots;
 
   private final int hash;
+  private final boolean ascii;
 
   StatNames(Collection<String> unsorted) {
     names = unsorted.toArray(new String[0]);
@@ -27,6 +29,16 @@ public final class StatNames {
       slots[slot] = position + 1;
     }
     hash = Arrays.hashCode(names);
+    ascii = Arrays.stream(names).allMatch(StatNames::isAscii);
+  }
+
+  private static boolean isAscii(String name) {
+    return name.getBytes(StandardCharsets.UTF_8).length == name.length();
+  }
+
+  /** Whether each character of the name at this position is one byte in UTF-8. */
+  public boolean isAscii(int position) {
+    return ascii || isAscii(names[position]);
   }
 
   private int firstSlot(int nameHash) {

@@ -15,11 +15,11 @@ public final class Stats {
   public static final Stats EMPTY = of(Map.of(), Map.of());
 
   private final StatNames names;
-  private final long[] values;
+  private final PackedLongs values;
   private final Map<String, String> texts;
   private final boolean excerpt;
 
-  private Stats(StatNames names, long[] values, Map<String, String> texts, boolean excerpt) {
+  private Stats(StatNames names, PackedLongs values, Map<String, String> texts, boolean excerpt) {
     this.excerpt = excerpt;
     this.names = names;
     this.values = values;
@@ -28,10 +28,13 @@ public final class Stats {
 
   /** Intern the names first: proxies mostly have the same ones. Texts come without quotes. */
   public static Stats of(Map<String, Long> numbers, Map<String, String> texts) {
-    return of(numbers, texts, UnaryOperator.identity());
+    return of(numbers, Map.copyOf(texts), UnaryOperator.identity());
   }
 
-  /** {@code shared} gives the names that are already in use, if equal ones are. */
+  /**
+   * {@code shared} gives the names that are already in use, if equal ones are. The texts are kept
+   * as they are, and must never change.
+   */
   public static Stats of(
       Map<String, Long> numbers, Map<String, String> texts, UnaryOperator<StatNames> shared) {
     StatNames names = shared.apply(new StatNames(numbers.keySet()));
@@ -40,9 +43,14 @@ public final class Stats {
     return of(names, values, texts);
   }
 
-  /** Takes over the values, which are in the order of the names. */
+  /** The values are in the order of the names. The texts must never change. */
   public static Stats of(StatNames names, long[] values, Map<String, String> texts) {
-    return new Stats(names, values, Map.copyOf(texts), false);
+    return new Stats(names, new PackedLongs(values), texts, false);
+  }
+
+  /** The same numbers with other texts, which must never change. */
+  public Stats withTexts(Map<String, String> others) {
+    return others.equals(texts) ? this : new Stats(names, values, others, excerpt);
   }
 
   public StatNames names() {
@@ -51,13 +59,13 @@ public final class Stats {
 
   /** Of the name at this position. */
   public long valueAt(int position) {
-    return values[position];
+    return values.get(position);
   }
 
   /** Whether any stat whose name ends so is above zero. */
   public boolean countsAny(String suffix) {
-    for (int position = 0; position < values.length; position++) {
-      if (values[position] != 0 && names.get(position).endsWith(suffix)) {
+    for (int position = 0; position < names.size(); position++) {
+      if (values.get(position) != 0 && names.get(position).endsWith(suffix)) {
         return true;
       }
     }
@@ -90,7 +98,7 @@ public final class Stats {
   /** Zero if absent. */
   public long value(String name) {
     int index = names.positionOf(name);
-    return index < 0 ? 0 : values[index];
+    return index < 0 ? 0 : values.get(index);
   }
 
   /** Empty if absent. */
@@ -111,13 +119,13 @@ public final class Stats {
   public boolean equals(@Nullable Object other) {
     return other instanceof Stats that
         && excerpt == that.excerpt
-        && Arrays.equals(values, that.values)
+        && values.equals(that.values)
         && names.equals(that.names)
         && texts.equals(that.texts);
   }
 
   @Override
   public int hashCode() {
-    return Arrays.hashCode(values);
+    return values.hashCode();
   }
 }

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 
 /** Spells the requests. */
@@ -30,10 +30,13 @@ final class AdminPaths {
   static final String READY = "/ready";
   static final String SERVER_INFO = "/server_info";
 
+  /** What stands in front of Envoy may refuse a longer request that names resources. */
+  static final int MAX_LENGTH = 4000;
+
   /** Envoy refuses a {@code name_regex} of over 100 RE2 instructions, about one for each byte. */
   private static final int MAX_NAME_REGEX_BYTES = 88;
 
-  private static final Pattern SPECIAL = Pattern.compile("[\\\\.+*?()|\\[\\]{}^$]");
+  private static final String SPECIAL = "\\.+*?()|[]{}^$";
 
   private AdminPaths() {}
 
@@ -56,22 +59,39 @@ final class AdminPaths {
     return STATS + "?usedonly&filter=" + encode(filter);
   }
 
+  static String versionsOf(Collection<String> statNames) {
+    return STATS
+        + "?usedonly&type=TextReadouts&filter="
+        + encode("^cluster\\.(" + anyOf(statNames) + ")\\.version_text$");
+  }
+
+  /** Groups clusters so that the hosts of each group fit one request, if each name does. */
+  static List<List<String>> hostBatches(Collection<String> clusters) {
+    int room = MAX_LENGTH - hostsOf(List.of()).length();
+    return batches(clusters, room, name -> encode(quote(name) + "|").length());
+  }
+
   static String hostsOf(Collection<String> clusters) {
     return HOSTS + "&filter=" + encode("^(" + anyOf(clusters) + ")$");
   }
 
   /** Groups names so that each group fits one request. Empty if some name fits none. */
   static List<List<String>> batches(Collection<String> names) {
+    return batches(names, MAX_NAME_REGEX_BYTES, name -> name.getBytes(UTF_8).length + 1);
+  }
+
+  private static List<List<String>> batches(
+      Collection<String> names, int capacity, ToIntFunction<String> sizeOf) {
     List<List<String>> batches = new ArrayList<>();
     int room = 0;
     for (String name : new TreeSet<>(names)) {
-      int size = name.getBytes(UTF_8).length + 1;
-      if (size > MAX_NAME_REGEX_BYTES) {
+      int size = sizeOf.applyAsInt(name);
+      if (size > capacity) {
         return List.of();
       }
       if (size > room) {
         batches.add(new ArrayList<>());
-        room = MAX_NAME_REGEX_BYTES;
+        room = capacity;
       }
       batches.get(batches.size() - 1).add(name);
       room -= size;
@@ -81,10 +101,15 @@ final class AdminPaths {
 
   /** An RE2 pattern for exactly this text. */
   static String quote(String text) {
-    return SPECIAL.matcher(text).replaceAll("\\\\$0");
+    StringBuilder quoted = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      quoted.append(SPECIAL.indexOf(c) < 0 ? "" : "\\").append(c);
+    }
+    return quoted.toString();
   }
 
-  private static String anyOf(Collection<String> names) {
+  static String anyOf(Collection<String> names) {
     return names.stream().map(AdminPaths::quote).collect(Collectors.joining("|"));
   }
 

@@ -1,12 +1,12 @@
 package dev.afterack.collector.admin;
 
 import com.google.common.collect.Sets;
-import dev.afterack.model.evidence.Dumped;
 import dev.afterack.model.evidence.Stats;
 import dev.afterack.model.evidence.StatsMatcher;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -14,6 +14,9 @@ import java.util.stream.Stream;
 final class Coverage {
   /** An answer of this size costs Envoy a few milliseconds. */
   private static final long SMALL_BYTES = 100_000;
+
+  /** The hosts of fewer might have become a small answer, which only reading them all shows. */
+  private static final int MANY_CLUSTERS = 150;
 
   private static final List<String> LISTENER_SIGNALS =
       Stream.of(
@@ -56,22 +59,18 @@ final class Coverage {
       hidden.add(Part.HOSTS);
     }
     // A cluster can carry a matcher of its own, so look for the stats themselves.
-    for (Dumped cluster : mirror.entries(Part.CLUSTERS)) {
-      if (cluster.phase().serves()) {
-        String scope = "cluster." + ClusterIndex.statName(cluster);
-        if (!stats.has(scope + ".membership_healthy") && hasHosts(mirror, cluster)) {
-          hidden.add(Part.HOSTS);
-        }
-        if (ClusterIndex.usesEds(cluster) && !stats.has(scope + ".update_attempt")) {
-          hidden.addAll(EnumSet.of(Part.ENDPOINT_SETS, Part.HOSTS));
-        }
-      }
+    ClusterIndex.Presence presence = mirror.clusters.presenceIn(stats);
+    if (presence.withoutHealth().stream().anyMatch(cluster -> hasHosts(mirror, cluster))) {
+      hidden.add(Part.HOSTS);
+    }
+    if (presence.hidesUpdates()) {
+      hidden.addAll(EnumSet.of(Part.ENDPOINT_SETS, Part.HOSTS));
     }
     return hidden;
   }
 
-  private static boolean hasHosts(Mirror mirror, Dumped cluster) {
-    return mirror.hosts != null && !mirror.hosts.getOrDefault(cluster.name(), List.of()).isEmpty();
+  private static boolean hasHosts(Mirror mirror, String cluster) {
+    return mirror.hosts != null && !mirror.hosts.getOrDefault(cluster, List.of()).isEmpty();
   }
 
   /** Whether the stats tell of every cluster that is added or removed. */
@@ -85,14 +84,17 @@ final class Coverage {
     Set<Part> blind = new HashSet<>(mirror.hidden);
     boolean seesAds = mirror.stats != null && mirror.stats.has(Signals.adsTraffic(mirror.process));
     // Subscriptions also end when warming or draining does, which only the managers' stats show.
-    if (!seesAds || blind.contains(Part.LISTENERS) || blind.contains(Part.CLUSTERS)) {
+    if (blind.isEmpty()
+        || !seesAds
+        || blind.contains(Part.LISTENERS)
+        || blind.contains(Part.CLUSTERS)) {
       return blind;
     }
     Set<Part> covered = EnumSet.of(Part.EXTENSIONS, Part.SCOPES, Part.ROUTES);
     if (StatsMatcher.of(mirror.process).admits("cluster_manager.cluster_updated")) {
       covered.add(Part.ENDPOINT_SETS);
     }
-    covered.removeAll(Subscriptions.of(mirror).outsideAds());
+    covered.removeAll(mirror.subscriptions().outsideAds());
     blind.removeAll(covered);
     return blind;
   }
@@ -113,7 +115,7 @@ final class Coverage {
   }
 
   static Work onSlowTimer(Mirror mirror) {
-    Work work = new Work().add(mirror.blind).add(Part.HOSTS, Part.CERTS);
+    Work work = new Work().add(mirror.blind).add(Part.CERTS);
     for (Part part : Part.dumps()) {
       // Generic secrets rotate, configs expire, and both outlive a cluster, with no signal.
       boolean drifts = part == Part.SECRETS || part == Part.EXTENSIONS;
@@ -122,6 +124,20 @@ final class Coverage {
       }
     }
     return work;
+  }
+
+  /**
+   * The stat names of the clusters whose hosts can have changed with no signal; empty if any might.
+   * The others take their hosts from EDS, check none, and have never opened a connection.
+   */
+  static Optional<List<String>> restlessClusters(Mirror mirror) {
+    Stats stats = mirror.stats;
+    return stats == null
+            || mirror.clusters.size() < MANY_CLUSTERS
+            || mirror.hidden.contains(Part.HOSTS)
+            || !StatsMatcher.of(mirror.process).admitsEverything()
+        ? Optional.empty()
+        : Optional.of(mirror.clusters.presenceIn(stats).restless());
   }
 
   static boolean isSmall(Mirror mirror, Part part) {
@@ -133,6 +149,6 @@ final class Coverage {
     return (part == Part.EXTENSIONS || part == Part.SCOPES || part == Part.SECRETS)
         && mirror.hasDump(part)
         && mirror.entries(part).isEmpty()
-        && !Subscriptions.of(mirror).all().contains(part);
+        && !mirror.subscriptions().all().contains(part);
   }
 }

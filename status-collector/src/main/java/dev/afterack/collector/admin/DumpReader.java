@@ -1,5 +1,6 @@
 package dev.afterack.collector.admin;
 
+import static dev.afterack.collector.admin.SortedEntries.merged;
 import static dev.afterack.model.ResourceType.CLUSTER;
 import static dev.afterack.model.ResourceType.ENDPOINTS;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -17,8 +18,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one type's entries by the cheapest requests that this Envoy allows. Good for one round. */
@@ -91,14 +90,14 @@ final class DumpReader {
         || !narrows(part)) {
       return completedFuture(Optional.empty());
     }
-    CompletableFuture<Optional<List<Dumped>>> entries = completedFuture(Optional.of(known));
+    CompletableFuture<Optional<List<Dumped>>> fresh = completedFuture(Optional.of(List.of()));
     for (List<String> batch : batches) {
-      entries =
-          entries.thenCompose(
-              soFar ->
-                  soFar.isEmpty() ? completedFuture(soFar) : replace(part, batch, soFar.get()));
+      fresh =
+          fresh.thenCompose(
+              soFar -> soFar.isEmpty() ? completedFuture(soFar) : add(part, batch, soFar.get()));
     }
-    return entries;
+    return fresh.thenApply(
+        all -> all.map(entries -> merged(known, entries, entry -> names.contains(entry.name()))));
   }
 
   /** Older Envoys ignore {@code name_regex}, and would send the whole section for each batch. */
@@ -108,8 +107,8 @@ final class DumpReader {
         && pages.refusal(AdminPaths.section(part)) == 0;
   }
 
-  private CompletableFuture<Optional<List<Dumped>>> replace(
-      Part part, List<String> names, List<Dumped> known) {
+  private CompletableFuture<Optional<List<Dumped>>> add(
+      Part part, List<String> names, List<Dumped> soFar) {
     return pages
         .getOnce(AdminPaths.entries(part, names), parser(part))
         .thenApply(
@@ -117,7 +116,7 @@ final class DumpReader {
                 answer.map(
                     dump ->
                         merged(
-                            known, dump.of(part.type()), entry -> names.contains(entry.name()))));
+                            soFar, dump.of(part.type()), entry -> names.contains(entry.name()))));
   }
 
   /**
@@ -165,14 +164,6 @@ final class DumpReader {
                             clusters.get(),
                             dump.of(CLUSTER),
                             entry -> entry.phase() == Phase.WARMING)));
-  }
-
-  private static List<Dumped> merged(
-      List<Dumped> known, List<Dumped> fresh, Predicate<Dumped> wasAskedFor) {
-    return Stream.concat(
-            known.stream().filter(wasAskedFor.negate()), fresh.stream().filter(wasAskedFor))
-        .sorted(ConfigDump.ORDER)
-        .toList();
   }
 
   private static List<Dumped> activeIn(List<Dumped> clusters) {

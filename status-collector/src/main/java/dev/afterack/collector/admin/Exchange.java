@@ -10,6 +10,8 @@ import dev.afterack.model.evidence.PollFailure.Cause;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientResponse;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
@@ -18,8 +20,15 @@ import java.util.concurrent.Executor;
  * no thread. The result completes on a worker.
  */
 final class Exchange<T> {
-  private static final int MAX_UNPARSED_BYTES = 256 << 10;
+  private static final int MAX_UNPARSED_BYTES = 512 << 10;
   private static final int MAX_REFUSAL_BYTES = 512;
+
+  /** Waking a worker costs more than it takes to parse a small chunk. */
+  private static final int BATCH_BYTES = 128 << 10;
+
+  private static final int MAX_BATCH_CHUNKS = 64;
+  private static final ThreadLocal<byte[]> SCRATCH =
+      ThreadLocal.withInitial(() -> new byte[64 << 10]);
 
   private final AdminConnection connection;
   private final Transport transport;
@@ -30,6 +39,8 @@ final class Exchange<T> {
 
   // The rest belongs to the event loop.
   private final Buffer refusal = Buffer.buffer(0);
+  private List<Buffer> batch = new ArrayList<>();
+  private int batchBytes;
   private long startedNanos;
   private long timer = -1;
   private long received;
@@ -106,10 +117,13 @@ final class Exchange<T> {
           if (end()) {
             String text = refusal.toString(UTF_8);
             long size = received;
+            List<Buffer> rest = batch;
             parse(
-                () ->
-                    result.complete(
-                        new Answer<>(status, status == 200 ? parser.finish() : null, text, size)));
+                () -> {
+                  feed(rest);
+                  result.complete(
+                      new Answer<>(status, status == 200 ? parser.finish() : null, text, size));
+                });
           }
         });
   }
@@ -125,17 +139,39 @@ final class Exchange<T> {
       refusal.appendBuffer(
           chunk, 0, Math.min(chunk.length(), MAX_REFUSAL_BYTES - refusal.length()));
     } else {
-      byte[] bytes = chunk.getBytes();
-      unparsed += bytes.length;
-      if (unparsed > MAX_UNPARSED_BYTES && !paused) {
-        paused = true;
-        response.pause();
+      batch.add(chunk);
+      batchBytes += chunk.length();
+      if (batchBytes >= BATCH_BYTES || batch.size() >= MAX_BATCH_CHUNKS) {
+        handOver(response);
       }
-      parse(
-          () -> {
-            parser.feed(bytes, 0, bytes.length);
-            transport.onLoop(() -> parsed(response, bytes.length));
-          });
+    }
+  }
+
+  private void handOver(HttpClientResponse response) {
+    List<Buffer> chunks = batch;
+    int bytes = batchBytes;
+    batch = new ArrayList<>();
+    batchBytes = 0;
+    unparsed += bytes;
+    if (unparsed > MAX_UNPARSED_BYTES && !paused) {
+      paused = true;
+      response.pause();
+    }
+    parse(
+        () -> {
+          feed(chunks);
+          transport.onLoop(() -> parsed(response, bytes));
+        });
+  }
+
+  private void feed(List<Buffer> chunks) {
+    byte[] scratch = SCRATCH.get();
+    for (Buffer chunk : chunks) {
+      for (int start = 0; start < chunk.length(); start += scratch.length) {
+        int length = Math.min(scratch.length, chunk.length() - start);
+        chunk.getBytes(start, start + length, scratch, 0);
+        parser.feed(scratch, 0, length);
+      }
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.afterack.collector.admin;
 
+import com.google.common.collect.Lists;
+import dev.afterack.collector.wire.ConfigDump;
 import dev.afterack.model.BlindSpot;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.evidence.AdminEvidence;
@@ -14,7 +16,6 @@ import dev.afterack.model.evidence.TlsContext;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,9 +25,11 @@ import org.jspecify.annotations.Nullable;
 /** What is known of one Envoy process. A poll works on a copy, which a failure throws away. */
 final class Mirror {
   Identity identity;
-  EnvoyProcess process;
+  final EnvoyProcess process;
+  final StatsQuery statsQuery;
   ServerState state = ServerState.UNKNOWN;
   Map<ResourceType, List<Dumped>> dumps = Map.of();
+  ClusterIndex clusters = ClusterIndex.EMPTY;
   List<ListenerError> listenerErrors = List.of();
   Map<String, String> versions = Map.of();
   @Nullable Stats stats;
@@ -48,15 +51,21 @@ final class Mirror {
   /** What the next poll has to read, whatever the stats say. */
   Work owed = new Work().add(Part.values());
 
-  Mirror(Identity identity, EnvoyProcess process) {
+  /** Null until it is asked for, and again once a dump changes. */
+  private @Nullable Subscriptions subscriptions;
+
+  Mirror(Identity identity, EnvoyProcess process, StatsQuery statsQuery) {
+    this.statsQuery = statsQuery;
     this.identity = identity;
     this.process = process;
   }
 
   Mirror copy() {
-    Mirror copy = new Mirror(identity, process);
+    Mirror copy = new Mirror(identity, process, statsQuery);
     copy.state = state;
     copy.dumps = dumps;
+    copy.clusters = clusters;
+    copy.subscriptions = subscriptions;
     copy.listenerErrors = listenerErrors;
     copy.versions = versions;
     copy.stats = stats;
@@ -81,7 +90,17 @@ final class Mirror {
   }
 
   boolean isWarming(Part part) {
-    return entries(part).stream().anyMatch(entry -> entry.phase() == Phase.WARMING);
+    // Entries are sorted by phase, and those that serve come first.
+    return Lists.reverse(entries(part)).stream()
+        .takeWhile(entry -> !entry.phase().serves())
+        .anyMatch(entry -> entry.phase() == Phase.WARMING);
+  }
+
+  Subscriptions subscriptions() {
+    if (subscriptions == null) {
+      subscriptions = Subscriptions.of(this);
+    }
+    return subscriptions;
   }
 
   boolean isStarting() {
@@ -91,7 +110,7 @@ final class Mirror {
   /**
    * Keeps the objects of whatever has not changed.
    *
-   * @param entries null if the dump cannot be read
+   * @param entries in {@link ConfigDump#ORDER}; null if the dump cannot be read
    * @return whether anything changed
    */
   boolean putDump(Part part, @Nullable List<Dumped> entries) {
@@ -103,11 +122,13 @@ final class Mirror {
     if (entries == null) {
       updated.remove(part.type());
     } else {
-      Map<Dumped, Dumped> known = new HashMap<>();
-      entries(part).forEach(entry -> known.put(entry, entry));
-      updated.put(part.type(), entries.stream().map(e -> known.getOrDefault(e, e)).toList());
+      updated.put(part.type(), SortedEntries.reusing(entries(part), entries));
     }
     dumps = Collections.unmodifiableMap(updated);
+    subscriptions = null;
+    if (part == Part.CLUSTERS) {
+      clusters = ClusterIndex.of(entries(part));
+    }
     return true;
   }
 

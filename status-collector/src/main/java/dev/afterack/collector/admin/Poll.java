@@ -9,6 +9,7 @@ import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.ServerState;
 import dev.afterack.model.evidence.Stats;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
@@ -16,7 +17,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt to bring the mirror of an Envoy process up to date. */
@@ -38,21 +38,24 @@ final class Poll {
   private static final List<String> CLUSTER_COUNTS =
       List.of("cluster_manager.cluster_added", "cluster_manager.cluster_removed");
 
+  private static final Set<Part> PARTS_OF_CLUSTERS =
+      EnumSet.of(Part.CLUSTERS, Part.ENDPOINT_SETS, Part.HOSTS);
+
   private final Pages pages;
   private final Mirror mirror;
   private final Occasion occasion;
-  private final String statFilter;
+  private final StatsReader statsReader;
   private final Set<Part> changed = EnumSet.noneOf(Part.class);
   private final Set<ResourceType> unsettled = new HashSet<>();
 
   /** The stats that were read before the mirror's clusters; null if there were none. */
   private @Nullable Stats statsOfClusters;
 
-  Poll(Pages pages, Mirror mirror, Occasion occasion, String statFilter) {
+  Poll(Pages pages, Mirror mirror, Occasion occasion) {
     this.pages = pages;
     this.mirror = mirror;
     this.occasion = occasion;
-    this.statFilter = Signals.filter(mirror.process, statFilter);
+    this.statsReader = new StatsReader(pages, mirror);
   }
 
   CompletableFuture<AdminEvidence> run() {
@@ -65,10 +68,12 @@ final class Poll {
     if (occasion.demanded()) {
       work.add(mirror.blind);
     }
+    boolean byType = statsReader.paysToReadByType();
     return readState()
         .thenCompose(
             state ->
-                readStats()
+                (byType ? statsReader.byType() : statsReader.atOnce())
+                    .thenApply(this::putStats)
                     .thenCompose(
                         moved -> {
                           ServerState current = state.orElseGet(this::stateFromStats);
@@ -76,8 +81,22 @@ final class Poll {
                             mirror.state = current;
                             work.add(Part.values());
                           }
-                          return settle(work.add(moved), false);
+                          if (occasion.slowTimer()) {
+                            addRestlessHosts(work);
+                          }
+                          return settle(work.add(moved), byType ? moved : new Work(), false);
                         }));
+  }
+
+  private void addRestlessHosts(Work work) {
+    Optional<List<String>> restless = Coverage.restlessClusters(mirror);
+    if (restless.isEmpty() || mirror.hosts == null) {
+      work.add(Part.HOSTS);
+    } else {
+      restless.get().forEach(cluster -> work.addCluster(Part.HOSTS, cluster));
+      // The others are known to be as they were.
+      mirror.hostsReadAt = occasion.readAt();
+    }
   }
 
   private CompletableFuture<Optional<ServerState>> readState() {
@@ -99,51 +118,66 @@ final class Poll {
   }
 
   /** Puts fresh stats in the mirror, and gives the work that their movement calls for. */
-  private CompletableFuture<Work> readStats() {
+  private Work putStats(Optional<Stats> answer) {
     Stats before = mirror.stats;
-    Stats known = before == null ? Stats.EMPTY : before;
-    return Pages.either(
-            pages.get(
-                AdminPaths.stats(statFilter), pages.parsers().statsAgain(known, mirror.versions)),
-            () -> readAllStats(known))
-        .thenApply(
-            answer -> {
-              Stats after = answer.orElse(null);
-              if (!Objects.equals(before, after)) {
-                mirror.stats = after;
-              }
-              // Which signals are hidden must be known before their stand-in is judged.
-              if (!changed.isEmpty() || before == null || after == null) {
-                mirror.hidden = Coverage.hidden(mirror);
-                mirror.blind = Coverage.blind(mirror);
-              }
-              return Signals.between(before, after, mirror);
-            });
+    Stats after = answer.orElse(null);
+    if (!Objects.equals(before, after)) {
+      mirror.stats = after;
+    }
+    // Which signals are hidden must be known before their stand-in is judged.
+    if (!changed.isEmpty() || before == null || after == null) {
+      findHidden();
+    }
+    return Signals.between(before, after, mirror);
   }
 
-  private CompletableFuture<Optional<Stats>> readAllStats(Stats known) {
-    return pages
-        .get(
-            AdminPaths.STATS,
-            pages.parsers().stats(Pattern.compile(statFilter).asPredicate(), known.names("")))
-        .thenApply(answer -> answer.map(read -> Stats.of(read.numbers(), mirror.versions)));
+  private void findHidden() {
+    mirror.hidden = Coverage.hidden(mirror);
+    mirror.blind = Coverage.blind(mirror);
   }
 
-  /** Reads the work, then makes sure that the stats and the dumps belong together. */
-  private CompletableFuture<AdminEvidence> settle(Work work, boolean isRetry) {
+  /**
+   * Reads the work, then makes sure that the stats and the dumps belong together.
+   *
+   * @param torn the updates that may have come between the gauges and the counters
+   */
+  private CompletableFuture<AdminEvidence> settle(Work work, Work torn, boolean isRetry) {
     Round round = new Round(pages, mirror, work, occasion.readAt(), hasSameClusterNames());
     statsOfClusters = mirror.stats;
     return round
         .run()
         .thenCompose(
             changedNow -> {
-              if (changedNow.isEmpty()) {
+              if (changedNow.isEmpty() && torn.isEmpty()) {
                 // The stats at hand were read between two equal readings of everything else.
                 return completedFuture(finish());
               }
               changed.addAll(changedNow);
-              return readStats().thenCompose(moved -> afterChange(changedNow, moved, isRetry));
+              boolean narrow = round.changedOnlyNamedClusters() && !torn.hasAnyWhole();
+              return (narrow ? confirm(work.clusters()) : completedFuture(false))
+                  .thenCompose(
+                      confirmed ->
+                          confirmed
+                              ? completedFuture(finish())
+                              : statsReader
+                                  .atOnce()
+                                  .thenApply(this::putStats)
+                                  .thenCompose(moved -> afterChange(changedNow, moved, isRetry)));
             });
+  }
+
+  /**
+   * If these clusters' signals still stand, what was read of them was already so when the stats at
+   * hand were read. Whatever has happened to others since is the next poll's news.
+   */
+  private CompletableFuture<Boolean> confirm(Set<String> clusters) {
+    findHidden();
+    Stats stats = mirror.stats;
+    if (stats == null || !Collections.disjoint(mirror.hidden, PARTS_OF_CLUSTERS)) {
+      return completedFuture(false);
+    }
+    mirror.stats = stats.withTexts(mirror.versions);
+    return statsReader.haveRested(clusters);
   }
 
   private CompletableFuture<AdminEvidence> afterChange(
@@ -156,7 +190,7 @@ final class Poll {
       moved.add(isRetry ? changedBlind : blind);
     }
     if (!isRetry && !moved.types().isEmpty()) {
-      return settle(moved, true);
+      return settle(moved, new Work(), true);
     }
     mirror.owed.add(moved);
     unsettled.addAll(moved.types());

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.afterack.collector.wire.AdminParsers;
 import dev.afterack.model.evidence.AdminEvidence;
+import dev.afterack.model.evidence.EnvoyProcess;
 import dev.afterack.model.evidence.PollFailure.Cause;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -57,8 +58,12 @@ final class Poller {
                 pages.forgetRefusals();
                 return identify(occasion);
               }
-              return identity.describe(pages).thenApply(process -> new Mirror(identity, process));
+              return identity.describe(pages).thenApply(process -> blank(identity, process));
             });
+  }
+
+  private Mirror blank(Identity identity, EnvoyProcess process) {
+    return new Mirror(identity, process, StatsQuery.of(process, statFilter));
   }
 
   /** Asks again for any facts of the process that were refused. */
@@ -74,13 +79,13 @@ final class Poller {
               boolean learnt =
                   (old.process.bootstrap() == null && process.bootstrap() != null)
                       || process.concurrency() > old.process.concurrency();
-              return learnt ? new Mirror(old.identity, process) : mirror;
+              return learnt ? blank(old.identity, process) : mirror;
             });
   }
 
   private CompletableFuture<AdminEvidence> attempt(
       Mirror mirror, Poll.Occasion occasion, boolean isRetry) {
-    return new Poll(pages, mirror, occasion, statFilter)
+    return new Poll(pages, mirror, occasion)
         .run()
         .thenCompose(
             evidence ->

@@ -4,32 +4,26 @@ import static dev.afterack.model.ResourceType.ENDPOINTS;
 import static dev.afterack.model.ResourceType.LISTENER;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.afterack.collector.wire.AnswerParser;
 import dev.afterack.collector.wire.ConfigDump;
 import dev.afterack.collector.wire.EdsClusters;
-import dev.afterack.collector.wire.StatValues;
 import dev.afterack.model.evidence.Dumped;
-import dev.afterack.model.evidence.Host;
 import dev.afterack.model.evidence.ListenerError;
 import java.time.Instant;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 
 /**
  * Reads one list of work into a mirror, together with whatever the changes it finds bring along.
  */
 final class Round {
-  private static final int MAX_HOSTS_PATH = 4000;
+
   private static final CompletableFuture<Boolean> UNCHANGED = completedFuture(false);
 
   private final Pages pages;
@@ -38,7 +32,11 @@ final class Round {
   private final Instant readAt;
   private final boolean sameClusterNames;
   private final DumpReader dumps;
+  private final HostsReader hosts;
   private final Set<Part> changed = EnumSet.noneOf(Part.class);
+
+  /** The parts of which only the clusters in the work were read. */
+  private final Set<Part> narrowed = EnumSet.noneOf(Part.class);
 
   /** {@code sameClusterNames} promises that no cluster was added or removed. */
   Round(Pages pages, Mirror mirror, Work work, Instant readAt, boolean sameClusterNames) {
@@ -48,6 +46,12 @@ final class Round {
     this.readAt = readAt;
     this.sameClusterNames = sameClusterNames;
     this.dumps = new DumpReader(pages, mirror);
+    this.hosts = new HostsReader(pages, mirror);
+  }
+
+  /** Once it has run: whether nothing changed beyond the clusters that the work names. */
+  boolean changedOnlyNamedClusters() {
+    return narrowed.containsAll(changed) && !hosts.gotMoreThanAsked();
   }
 
   /** Gives the parts that turned out to have changed. */
@@ -128,30 +132,45 @@ final class Round {
     }
     for (Dumped cluster : mirror.entries(Part.CLUSTERS)) {
       if (cluster.phase().serves() && !before.contains(cluster)) {
-        work.addCluster(Part.ENDPOINT_SETS, ClusterIndex.statName(cluster));
-        work.addCluster(Part.HOSTS, ClusterIndex.statName(cluster));
+        String statName = ClusterIndex.statName(cluster.content().tree());
+        work.addCluster(Part.ENDPOINT_SETS, statName);
+        work.addCluster(Part.HOSTS, statName);
       }
     }
     // What belonged to removed clusters goes without a request.
     if (mirror.hasDump(Part.ENDPOINT_SETS) && putEndpointSets(mirror.entries(Part.ENDPOINT_SETS))) {
       changed.add(Part.ENDPOINT_SETS);
     }
-    if (mirror.hosts != null) {
-      Map<String, List<Host>> hosts = new HashMap<>(mirror.hosts);
-      Set<String> serving = new HashSet<>();
-      mirror.entries(Part.CLUSTERS).stream()
-          .filter(cluster -> cluster.phase().serves())
-          .forEach(cluster -> serving.add(cluster.name()));
-      hosts.keySet().retainAll(serving);
-      putHosts(Map.copyOf(hosts));
-    }
+    hosts.keepOnly(
+        mirror.entries(Part.CLUSTERS).stream()
+            .filter(cluster -> cluster.phase().serves())
+            .map(Dumped::name)
+            .collect(Collectors.toSet()));
   }
 
   /** What the clusters in the work are called in a part; empty if all of it has to be read. */
-  private Optional<Set<String>> namesIn(Part part, Function<Dumped, String> naming) {
+  private Optional<Set<String>> namesIn(Part part, Function<ClusterIndex.Cluster, String> naming) {
     return work.hasWhole(part)
         ? Optional.empty()
-        : new ClusterIndex(mirror.entries(Part.CLUSTERS)).resolve(work.clusters(part), naming);
+        : mirror.clusters.resolve(work.clusters(part), naming);
+  }
+
+  /** Reads a part by the names that the work's clusters have in it; empty if that cannot be. */
+  private <T> CompletableFuture<Optional<T>> byName(
+      Part part,
+      Function<ClusterIndex.Cluster, String> naming,
+      Function<Set<String>, CompletableFuture<Optional<T>>> reader) {
+    return noting(
+        part, namesIn(part, naming).map(reader).orElseGet(() -> completedFuture(Optional.empty())));
+  }
+
+  private <T> CompletableFuture<Optional<T>> noting(
+      Part part, CompletableFuture<Optional<T>> narrow) {
+    return narrow.thenApply(
+        answer -> {
+          answer.ifPresent(unused -> narrowed.add(part));
+          return answer;
+        });
   }
 
   private CompletableFuture<Boolean> readEndpointSets() {
@@ -159,13 +178,11 @@ final class Round {
     if (!mirror.hasDump(Part.CLUSTERS)) {
       return completedFuture(mirror.putDump(part, null));
     }
-    if (mirror.entries(Part.CLUSTERS).stream().noneMatch(ClusterIndex::usesEds)) {
+    if (!mirror.clusters.anyUsesEds()) {
       return completedFuture(mirror.putDump(part, List.of()));
     }
     return Pages.either(
-            namesIn(part, EdsClusters::serviceName)
-                .map(names -> dumps.named(part, names))
-                .orElseGet(() -> completedFuture(Optional.empty())),
+            byName(part, ClusterIndex.Cluster::service, names -> dumps.named(part, names)),
             // An Envoy that ignores include_eds sends no such section.
             () -> dumps.whole(part).thenApply(dump -> dump.map(d -> d.entries().get(ENDPOINTS))))
         .thenApply(
@@ -174,49 +191,13 @@ final class Round {
 
   private boolean putEndpointSets(List<Dumped> dumped) {
     return mirror.putDump(
-        Part.ENDPOINT_SETS, EdsClusters.endpointSets(dumped, mirror.entries(Part.CLUSTERS)));
+        Part.ENDPOINT_SETS, EdsClusters.endpointSets(dumped, mirror.clusters.services()));
   }
 
   private CompletableFuture<Boolean> readHosts() {
-    Map<String, List<Host>> known = mirror.hosts;
-    Set<String> names = namesIn(Part.HOSTS, Dumped::name).orElse(Set.of());
-    String path = AdminPaths.hostsOf(names);
-    if (known == null
-        || names.isEmpty()
-        || path.length() > MAX_HOSTS_PATH
-        || pages.refusal(AdminPaths.HOSTS) != 0) {
-      return readAllHosts();
-    }
-    return pages
-        .getOnce(path, pages.parsers().hosts())
+    return byName(Part.HOSTS, ClusterIndex.Cluster::name, hosts::named)
         .thenCompose(
-            answer -> {
-              if (answer.isEmpty()) {
-                return readAllHosts();
-              }
-              Map<String, List<Host>> hosts = new HashMap<>(known);
-              hosts.keySet().removeAll(names);
-              hosts.putAll(answer.get());
-              return completedFuture(putHosts(Map.copyOf(hosts)));
-            });
-  }
-
-  private CompletableFuture<Boolean> readAllHosts() {
-    return Pages.either(
-            pages.get(AdminPaths.HOSTS, pages.parsers().hosts()),
-            () -> pages.get(AdminPaths.HOSTS_AS_TEXT, pages.parsers().hostsFromText()))
-        .thenApply(
-            hosts -> {
-              mirror.sizes.put(Part.HOSTS, hosts.isPresent() ? pages.lastBytes() : 0);
-              mirror.hostsReadAt = hosts.isPresent() ? readAt : null;
-              return putHosts(hosts.orElse(null));
-            });
-  }
-
-  private boolean putHosts(@Nullable Map<String, List<Host>> hosts) {
-    boolean differs = !Objects.equals(hosts, mirror.hosts);
-    mirror.hosts = differs ? hosts : mirror.hosts;
-    return differs;
+            differs -> differs.isPresent() ? completedFuture(differs.get()) : hosts.all(readAt));
   }
 
   private CompletableFuture<Boolean> readCerts() {
@@ -247,17 +228,19 @@ final class Round {
         });
   }
 
+  @SuppressWarnings("ReferenceEquality") // An unchanged map stays the same object.
   private CompletableFuture<Boolean> readVersions() {
-    Supplier<AnswerParser<StatValues>> parser =
-        () -> pages.parsers().stats(name -> name.endsWith(".version_text"), List.of());
-    return Pages.either(
-            pages.get(AdminPaths.VERSIONS, parser.get()),
-            () -> pages.get(AdminPaths.STATS, parser.get()))
+    StatsReader stats = new StatsReader(pages, mirror);
+    CompletableFuture<Optional<Map<String, String>>> narrow =
+        work.hasWhole(Part.VERSIONS)
+            ? completedFuture(Optional.empty())
+            : noting(Part.VERSIONS, stats.versionsOf(work.clusters(Part.VERSIONS)));
+    return narrow
+        .thenCompose(found -> found.isPresent() ? completedFuture(found.get()) : stats.versions())
         .thenApply(
-            answer -> {
-              Map<String, String> versions = answer.map(StatValues::texts).orElse(Map.of());
-              boolean differs = !versions.equals(mirror.versions);
-              mirror.versions = differs ? Map.copyOf(versions) : mirror.versions;
+            versions -> {
+              boolean differs = versions != mirror.versions;
+              mirror.versions = versions;
               return differs;
             });
   }

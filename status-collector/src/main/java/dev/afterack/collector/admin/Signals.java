@@ -1,17 +1,17 @@
 package dev.afterack.collector.admin;
 
-import com.google.common.base.Suppliers;
 import dev.afterack.model.HealthModel;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.EnvoyProcess;
 import dev.afterack.model.evidence.StatNames;
 import dev.afterack.model.evidence.Stats;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,27 +41,39 @@ final class Signals {
           "update_merge_cancelled",
           "update_out_of_merge_window");
   private static final String CLUSTER_PREFIX = "cluster.";
+
+  /** No signal. A cluster that lacks it has had no traffic. */
+  static final String CONNECTIONS = "upstream_cx_total";
+
+  /** No signal either: the gauge that an accepted update sets. */
+  private static final String UPDATE_TIME = "update_time";
+
   private static final int PING_BYTES = 17;
   private static final int SMALLEST_RESPONSE_BYTES = 60;
   private static final Function<Value, String> ADS_TRAFFIC = Signals::adsTrafficIn;
 
+  private static final String LEAVES =
+      Stream.of(
+              UPDATES.stream(),
+              Stream.of(FAILURE, UPDATE_TIME),
+              ROTATIONS.stream(),
+              HOST_EVENTS.stream().map(event -> AdminPaths.quote(event.substring(1))))
+          .flatMap(names -> names)
+          .sorted()
+          .collect(Collectors.joining("|"));
+
   private static final String FILTER =
       "^(listener_manager|cluster_manager)\\.|^server\\.state$|\\.("
-          + Stream.of(
-                  UPDATES.stream(),
-                  Stream.of(FAILURE),
-                  ROTATIONS.stream(),
-                  HOST_EVENTS.stream().map(event -> AdminPaths.quote(event.substring(1))))
-              .flatMap(names -> names)
-              .sorted()
-              .collect(Collectors.joining("|"))
+          + LEAVES
+          + "|"
+          + CONNECTIONS
           + ")$";
 
   private final Stats before;
   private final Stats after;
   private final Mirror mirror;
   private final String adsTraffic;
-  private final Supplier<ClusterIndex> clusters;
+
   private final Work work = new Work();
 
   private Signals(Stats before, Stats after, Mirror mirror) {
@@ -69,7 +81,6 @@ final class Signals {
     this.after = after;
     this.mirror = mirror;
     this.adsTraffic = adsTraffic(mirror.process);
-    this.clusters = Suppliers.memoize(() -> new ClusterIndex(mirror.entries(Part.CLUSTERS)));
   }
 
   /** Matches the signals and whatever {@code others} matches. */
@@ -82,6 +93,30 @@ final class Signals {
             .map(name -> "|^" + AdminPaths.quote(name) + "$")
             .collect(Collectors.joining())
         + (others.isEmpty() ? "" : "|" + others);
+  }
+
+  /** Matches the signals of these clusters, and of clusters coming and going. */
+  static String filterOf(Collection<String> statNames) {
+    return "^cluster_manager\\.|^cluster\\.("
+        + AdminPaths.anyOf(statNames)
+        + ")\\.("
+        + LEAVES
+        + ")$";
+  }
+
+  /** Whether an answer to {@link #filterOf} shows those clusters just as the stats do. */
+  static boolean agree(Stats stats, Map<String, Long> answer) {
+    return !answer.isEmpty()
+        && answer.entrySet().stream()
+            .allMatch(
+                stat ->
+                    HOST_PROPAGATION.contains(leafOf(stat.getKey()))
+                        || (stats.has(stat.getKey())
+                            && stats.value(stat.getKey()) == stat.getValue()));
+  }
+
+  private static String leafOf(String name) {
+    return name.substring(name.lastIndexOf('.') + 1);
   }
 
   /** The counter of bytes from the ADS server, which meshes keep; empty if there can be none. */
@@ -151,7 +186,7 @@ final class Signals {
   }
 
   private void moved(String name) {
-    String leaf = name.substring(name.lastIndexOf('.') + 1);
+    String leaf = leafOf(name);
     String scope = name.substring(0, name.length() - leaf.length());
     if (leaf.equals(FAILURE) || (leaf.equals(ATTEMPT) && onlyFailed(scope))) {
       return;
@@ -195,8 +230,8 @@ final class Signals {
     if (scope.startsWith(CLUSTER_PREFIX) && scope.length() > CLUSTER_PREFIX.length()) {
       String cluster = scope.substring(CLUSTER_PREFIX.length(), scope.length() - 1);
       // A DNS cluster counts each look-up as an update.
-      if (clusters.get().mayUseEds(cluster)) {
-        work.add(Part.VERSIONS);
+      if (mirror.clusters.mayUseEds(cluster)) {
+        work.addCluster(Part.VERSIONS, cluster);
         work.addCluster(Part.ENDPOINT_SETS, cluster);
         work.addCluster(Part.HOSTS, cluster);
       }
@@ -229,7 +264,7 @@ final class Signals {
       if (name.endsWith(event) && end > CLUSTER_PREFIX.length()) {
         String cluster = name.substring(CLUSTER_PREFIX.length(), end);
         work.addCluster(Part.HOSTS, cluster);
-        if (event.equals(MEMBERSHIP) && clusters.get().mayUseEds(cluster)) {
+        if (event.equals(MEMBERSHIP) && mirror.clusters.mayUseEds(cluster)) {
           work.addCluster(Part.ENDPOINT_SETS, cluster);
         }
       }

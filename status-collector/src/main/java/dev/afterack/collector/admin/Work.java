@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What has to be read again: whole parts, and the hosts or endpoint sets of single clusters. */
+/** What has to be read again: whole parts, and what some parts hold of single clusters. */
 final class Work {
   private final Set<Part> whole = EnumSet.noneOf(Part.class);
   private final Map<Part, Set<String>> clusters = new EnumMap<>(Part.class);
@@ -41,6 +41,19 @@ final class Work {
 
   boolean hasWhole(Part part) {
     return whole.contains(part);
+  }
+
+  boolean hasAnyWhole() {
+    return !whole.isEmpty();
+  }
+
+  boolean isEmpty() {
+    return whole.isEmpty() && clusters.isEmpty();
+  }
+
+  /** Of any part. */
+  Set<String> clusters() {
+    return clusters.values().stream().flatMap(Set::stream).collect(Collectors.toSet());
   }
 
   Set<String> clusters(Part part) {

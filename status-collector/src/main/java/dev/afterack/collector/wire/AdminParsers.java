@@ -35,6 +35,9 @@ public final class AdminParsers {
               (key, cluster) -> 1 + cluster.getValue().size())
           .build();
 
+  private final Cache<HashCode, TlsContext> tlsContexts =
+      CacheBuilder.newBuilder().weakValues().build();
+
   public AdminParsers(Contents contents) {
     this.resources = new SeenResources(contents);
   }
@@ -101,7 +104,7 @@ public final class AdminParsers {
 
   /** For {@code /certs}. */
   public AnswerParser<List<TlsContext>> certs() {
-    return new CertsParser();
+    return new CertsParser(tlsContexts);
   }
 
   /** For {@code /server_info}. */

@@ -1,5 +1,6 @@
 package dev.afterack.collector.wire;
 
+import com.google.common.cache.Cache;
 import com.google.common.hash.HashCode;
 import dev.afterack.model.content.Certificate;
 import dev.afterack.model.evidence.TlsContext;
@@ -21,8 +22,11 @@ final class CertsParser extends JsonAnswer<List<TlsContext>> {
   private final Map<HashCode, TlsContext> seen = new HashMap<>();
   private final Map<HashCode, Integer> counts = new HashMap<>();
 
-  CertsParser() {
+  private final Cache<HashCode, TlsContext> known;
+
+  CertsParser(Cache<HashCode, TlsContext> known) {
     super("certificates", 1);
+    this.known = known;
   }
 
   @Override
@@ -30,8 +34,11 @@ final class CertsParser extends JsonAnswer<List<TlsContext>> {
     HashCode key = piece.hash(field);
     counts.merge(key, 1, Integer::sum);
     seen.computeIfAbsent(
-        key,
-        unused -> new TlsContext(loaded(piece.all("cert_chain")), loaded(piece.all("ca_cert"))));
+        key, unused -> known.asMap().computeIfAbsent(key, unknown -> context(piece)));
+  }
+
+  private static TlsContext context(Json piece) {
+    return new TlsContext(loaded(piece.all("cert_chain")), loaded(piece.all("ca_cert")));
   }
 
   private static List<TlsContext.Loaded> loaded(List<Json> certificates) {

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -70,6 +71,10 @@ final class ConfigDumpParser extends JsonAnswer<ConfigDump> {
   private final Set<ResourceType> types;
   private final Map<ResourceType, List<Dumped>> entries = new EnumMap<>(ResourceType.class);
   private final List<ListenerError> errors = new ArrayList<>();
+
+  /** Envoy applies many resources within one millisecond. */
+  private final Map<String, @Nullable Instant> times = new HashMap<>();
+
   private Json bootstrap = Json.ABSENT;
   private @Nullable Instant loadedAt;
 
@@ -136,7 +141,8 @@ final class ConfigDumpParser extends JsonAnswer<ConfigDump> {
     if (shelf.phase() == Phase.WARMING && version.equals("uninitialized")) {
       version = "";
     }
-    Instant updatedAt = entry.get("last_updated").time();
+    Json time = entry.get("last_updated");
+    Instant updatedAt = times.computeIfAbsent(time.text(), unused -> time.time());
     for (Json resource : resources) {
       Content content = seen.admit(shelf.type(), resource);
       String name = nameOf(shelf.type(), content.tree(), entry);

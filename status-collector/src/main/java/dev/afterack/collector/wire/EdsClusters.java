@@ -22,17 +22,24 @@ public final class EdsClusters {
 
   /** Keeps the sets of the serving EDS clusters, once for each name. */
   public static List<Dumped> endpointSets(List<Dumped> dumped, List<Dumped> clusters) {
-    Set<String> unseen = new HashSet<>();
+    Set<String> services = new HashSet<>();
     for (Dumped cluster : clusters) {
       if (cluster.phase().serves()) {
-        unseen.add(serviceName(cluster));
+        services.add(serviceName(cluster));
       }
     }
-    unseen.remove("");
-    List<Dumped> kept = new ArrayList<>();
-    for (Dumped set : dumped) {
-      if (unseen.remove(set.name())) {
+    services.remove("");
+    return endpointSets(dumped.stream().sorted(ConfigDump.ORDER).toList(), services);
+  }
+
+  /** Keeps the first set of each of these names, from sets in {@link ConfigDump#ORDER}. */
+  public static List<Dumped> endpointSets(List<Dumped> sorted, Set<String> services) {
+    List<Dumped> kept = new ArrayList<>(sorted.size());
+    String last = "";
+    for (Dumped set : sorted) {
+      if (services.contains(set.name()) && !set.name().equals(last)) {
         kept.add(set);
+        last = set.name();
       }
     }
     return List.copyOf(kept);

@@ -14,6 +14,12 @@ final class JsonSplitter {
   static final int MAX_PIECES = 1_000_000;
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
+  private static final boolean[] MARKS = new boolean[256];
+
+  static {
+    "\"\\{}[]".chars().forEach(mark -> MARKS[mark] = true);
+  }
+
   /** Takes the pieces. Field names come in snake_case. */
   interface Pieces {
     /** {@code root} is the outermost field above the piece, and {@code field} the innermost. */
@@ -178,25 +184,42 @@ final class JsonSplitter {
   }
 
   private int endOfEnclosed(byte[] bytes, int from, int end) {
-    for (int at = from; at < end; at++) {
-      byte b = bytes[at];
+    int at = from;
+    while (at < end) {
       if (escaped) {
         escaped = false;
-      } else if (b == '"') {
+        at++;
+        continue;
+      }
+      at = nextMark(bytes, at, end);
+      if (at == end) {
+        break;
+      }
+      byte b = bytes[at++];
+      if (b == '"') {
         inString = !inString;
         if (!inString && nesting == 0) {
-          return at + 1;
+          return at;
         }
       } else if (inString) {
         escaped = b == '\\';
       } else if (b == '{' || b == '[') {
         nesting++;
         checkNesting();
-      } else if ((b == '}' || b == ']') && --nesting == 0) {
-        return at + 1;
+      } else if (b != '\\' && --nesting == 0) {
+        return at;
       }
     }
     return -1;
+  }
+
+  /** Where the next quote, bracket or backslash is; {@code end} if there is none. */
+  private static int nextMark(byte[] bytes, int from, int end) {
+    int at = from;
+    while (at < end && !MARKS[bytes[at] & 0xFF]) {
+      at++;
+    }
+    return at;
   }
 
   private void hold(byte[] bytes, int from, int length) {

@@ -12,9 +12,9 @@ abstract class LineAnswer<T> implements AnswerParser<T> {
 
   abstract void take(String line);
 
-  /** A short cut for a whole line in the buffer. Returns whether it was taken. */
-  boolean takeInPlace(byte[] bytes, int start, int end) {
-    return false;
+  /** A short cut for whole lines in the buffer. Returns where the first that it left begins. */
+  int takeInPlace(byte[] bytes, int start, int end) {
+    return start;
   }
 
   abstract T result();
@@ -23,18 +23,28 @@ abstract class LineAnswer<T> implements AnswerParser<T> {
   public final void feed(byte[] bytes, int offset, int length) {
     int start = offset;
     int end = offset + length;
-    for (int at = offset; at < end; at++) {
-      if (bytes[at] == '\n') {
-        if (begun.size() > 0 || !takeInPlace(bytes, start, at)) {
-          endLine(bytes, start, at - start);
-        }
-        start = at + 1;
+    while (true) {
+      start = begun.size() > 0 ? start : takeInPlace(bytes, start, end);
+      int lineEnd = lineEnd(bytes, start, end);
+      if (lineEnd == end) {
+        break;
       }
+      endLine(bytes, start, lineEnd - start);
+      start = lineEnd + 1;
     }
     begun.write(bytes, start, end - start);
     if (begun.size() > MAX_LINE_KIB << 10) {
       throw new MalformedAnswerException("one line is longer than " + MAX_LINE_KIB + " KiB");
     }
+  }
+
+  /** Where the next line feed is; {@code end} if there is none. */
+  static int lineEnd(byte[] bytes, int start, int end) {
+    int at = start;
+    while (at < end && bytes[at] != '\n') {
+      at++;
+    }
+    return at;
   }
 
   private void endLine(byte[] bytes, int start, int length) {

@@ -108,6 +108,11 @@ final class StatsParser extends LineAnswer<StatValues> {
         .replace("&amp;", "&");
   }
 
+  /** Whether the next line goes on with a text, whatever it looks like. */
+  boolean isInText() {
+    return openTextName != null;
+  }
+
   /** Another parser has taken a line of this answer for a stat. */
   void noteStat() {
     sawStat = true;

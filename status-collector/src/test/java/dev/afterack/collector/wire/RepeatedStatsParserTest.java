@@ -17,7 +17,18 @@ import org.junit.jupiter.api.Test;
 
 class RepeatedStatsParserTest {
   private static final List<String> NAMES =
-      List.of("a.b", "a-b.c", "cluster.é|80.update_success", "Aa", "BB", "a.b7", "x y");
+      List.of(
+          "a.b",
+          "a-b.c",
+          "cluster.é|80.update_success",
+          "Aa",
+          "BB",
+          "a.b7",
+          "x y",
+          "a.c",
+          "a.š",
+          "a.a",
+          "z".repeat(300));
 
   private static <T> T parse(AnswerParser<T> parser, String text, int chunk) {
     byte[] bytes = text.getBytes(UTF_8);
@@ -36,7 +47,10 @@ class RepeatedStatsParserTest {
             "18446744073709551615",
             "\"a: 1\"",
             "P0(nan,1) P25(nan,1)",
-            "5\r");
+            "5\r",
+            "\"two\na.b: 9\nlines\"",
+            "",
+            "5x");
     List<String> lines = new ArrayList<>();
     NAMES.stream()
         .filter(name -> random.nextInt(8) > 0)
@@ -46,13 +60,17 @@ class RepeatedStatsParserTest {
                     name
                         + ": "
                         + values.get(random.nextInt(random.nextInt(4) > 0 ? 3 : values.size()))));
-    Collections.shuffle(lines, random);
+    if (random.nextBoolean()) {
+      Collections.sort(lines);
+    } else {
+      Collections.shuffle(lines, random);
+    }
     return String.join("\n", lines) + "\n";
   }
 
   @Property(seed = "1", tries = 500)
   void readsWhatAFirstReadWould(
-      @ForAll long seed, @ForAll @IntRange(min = 1, max = 200) int chunk) {
+      @ForAll long seed, @ForAll @IntRange(min = 1, max = 800) int chunk) {
     Random random = new Random(seed);
     Stats before = parse(new RepeatedStatsParser(Stats.EMPTY, Map.of()), answer(random), chunk);
     String text = answer(random);
