@@ -5,6 +5,8 @@ FROM ${BASE}
 COPY distribution/target/afterack/ /opt/afterack/
 # Group 0 is for platforms that assign their own user id.
 RUN mkdir -p /var/lib/afterack && chown 65532:0 /var/lib/afterack && chmod 0770 /var/lib/afterack
+# The launcher's first check writes a class archive for this JVM, which user 65532 could not.
+RUN /opt/afterack/bin/afterack check --help >/dev/null
 
 ENV PATH=/opt/afterack/bin:${PATH}
 USER 65532:65532

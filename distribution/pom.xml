@@ -83,6 +83,7 @@
                 <delete dir="${home}"/>
                 <copy file="${root}/server/target/afterack.jar" todir="${home}/lib"/>
                 <copy file="${project.basedir}/src/main/bin/afterack" todir="${home}/bin"/>
+                <copy file="${project.basedir}/src/main/bin/jvm.sh" todir="${home}/lib"/>
                 <copy todir="${home}" includeEmptyDirs="false">
                   <fileset dir="${root}" includes="LICENSE README.md docs/**"/>
                   <fileset dir="${notices}"/>

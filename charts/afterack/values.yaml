@@ -70,7 +70,7 @@ serviceAccount:
 
 # More than one need `store`.
 replicas: 1
-# The heap grows on demand, up to a share of the limit.
+# The heap grows on demand, up to a share of the limit. Below 1Gi, the JVM saves memory and not CPU.
 resources:
   requests: {cpu: 100m, memory: 384Mi}
   limits: {memory: 1Gi}

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
@@ -17,10 +18,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The {@code ./afterack} script, in a clone whose Maven and Java only say how they were called. */
 class LauncherTest {
   private record Run(int status, List<String> out, String err) {}
+
+  private static final String SHARED = "distribution/src/main/bin/jvm.sh";
 
   @TempDir Path directory;
 
@@ -33,6 +38,7 @@ class LauncherTest {
     clone = directory.toRealPath().resolve("my clone");
     Path launcher = Path.of(System.getProperty("afterack.root"), "afterack");
     write(clone.resolve("afterack"), Files.readString(launcher));
+    write(clone.resolve(SHARED), Files.readString(launcher.resolveSibling(SHARED)));
     write(clone.resolve("pom.xml"), "");
     write(clone.resolve("docs/findings/README.md"), "");
     for (String module :
@@ -96,6 +102,71 @@ class LauncherTest {
     assertThat(run("demo", "--list").out())
         .doesNotContain("-XX:+UseSerialGC", "demo")
         .containsSubsequence("-Xms16m", "-Xms64m", "dev.afterack.samples.demo.Demo", "--list");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+    --admin 127.0.0.1:9901                 |                   | 8000 | Serial | 65
+    --admin=127.0.0.1:9901 --csds cp:18000 |                   | 8000 | Serial | 65
+    --config afterack.yaml                 | admin: a:1        | 8000 | Serial | 65
+    --admin a:1 --config=afterack.yaml     | 'kubernetes: {}'  | 8000 | G1     | 65
+    --admin a:1 --targets targets.yaml     |                   | 1536 | G1     | 78
+    --csds cp:18000                        |                   | 1024 | G1     | 65
+    --kube istio                           |                   | 512  | Serial | 65
+    --kube istio                           |                   | ''   | G1     | 65
+    """)
+  void aFleetGetsItsOwnFlags(
+      String arguments, String config, String mebibytes, String collector, int share)
+      throws Exception {
+    write(directory.resolve("afterack.yaml"), config + "\n");
+    Files.writeString(
+        clone.resolve(SHARED),
+        "memory_mib() { echo " + mebibytes + "; }\n",
+        StandardOpenOption.APPEND);
+
+    List<String> flags = run(("serve " + arguments).split(" ", -1)).out();
+
+    assertThat(flags).contains("-XX:+Use" + collector + "GC", "-XX:MaxRAMPercentage=" + share);
+    assertThat(flags.contains("-XX:TieredStopAtLevel=1")).isEqualTo(collector.equals("Serial"));
+  }
+
+  @Test
+  void theSizeCanBeChosen() throws Exception {
+    environment.put("AFTERACK_SIZE", "fleet");
+    assertThat(run("serve", "--admin", "a:1").out()).contains("-XX:+UseG1GC");
+
+    environment.put("AFTERACK_SIZE", "huge");
+    Run run = run("serve");
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("AFTERACK_SIZE: huge (expected: small or fleet)");
+  }
+
+  @Test
+  void makesAClassArchiveOnceForEachJar() throws Exception {
+    Path made = directory.resolve("made");
+    write(
+        directory.resolve("a jdk/bin/java"),
+        """
+      #!/bin/sh
+      for flag; do
+        case $flag in -XX:ArchiveClassesAtExit=*) echo classes | tee -a made >"${flag#*=}" ;; esac
+      done
+      printf '%s\\n' "$@"
+      """);
+    run("--version");
+    ageEverything();
+
+    assertThat(run("check").out()).anyMatch(flag -> flag.startsWith("-XX:SharedArchiveFile="));
+    run("check");
+    assertThat(made).content().hasLineCount(1);
+
+    ageEverything();
+    write(clone.resolve("alerts/src/main/Source.java"), "changed");
+    run("check");
+    assertThat(made).content().hasLineCount(2);
   }
 
   @Test

@@ -111,6 +111,20 @@ class ArchiveTest {
   }
 
   @Test
+  void checkStartsFromAClassArchive() {
+    assertThat(launch(Map.of("JAVA_OPTS", "-Xlog:class+load"), "check", "--help").exited(0))
+        .contains("dev.afterack.server.cli.CheckCommand source: shared objects file");
+  }
+
+  @Test
+  void theJvmTakesTheFlagsOfAFleet() {
+    Map<String, String> fleet =
+        Map.of("AFTERACK_SIZE", "fleet", "JAVA_OPTS", "-XX:+PrintFlagsFinal -version");
+
+    assertThat(launch(fleet, "serve").exited(0)).containsPattern(" UseG1GC += true");
+  }
+
+  @Test
   void anOldJavaIsBadUsageAndNotAFailedCheck() throws IOException {
     Path old = Files.createDirectories(directory.resolve("old/bin")).getParent();
     Files.writeString(old.resolve("release"), "JAVA_VERSION=\"1.8.0_402\"\n");
