@@ -63,8 +63,10 @@ choose_flags() {
   compiler='-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m'
   case $size in
     small)
-      heap=-Xms16m
-      collector='-XX:+UseSerialGC -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40'
+      # gRPC's pool would set megabytes of buffers aside for one connection.
+      heap='-Xms16m -Dio.grpc.netty.shaded.io.grpc.netty.useCustomAllocator=false
+        -Dio.grpc.netty.shaded.io.netty.allocator.type=unpooled'
+      collector='-XX:+UseSerialGC -XX:NewRatio=4 -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40'
       ;;
     once)
       # Nearly all that is read stays to the end, so growing the heap by steps would only take time.
@@ -86,7 +88,6 @@ choose_flags() {
   # Above 32 GiB every reference would take twice the room.
   heap="$heap -XX:MinRAMPercentage=30 -XX:MaxRAMPercentage=$share -XX:ErgoHeapSizeLimit=30g"
   flags="$collector $heap $compiler ${JAVA_OPTS:-}"
-  export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
 }
 
 # Sets $archive to the classes that `check` loads from this jar, parsed ahead of time, to shorten
@@ -119,6 +120,12 @@ run_jar() {
   shift
   choose_flags "$@"
   find_class_archive "$jar"
+  # glibc would keep what each thread has freed.
+  if [ "$size" = small ]; then
+    export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-1}" MALLOC_TRIM_THRESHOLD_="${MALLOC_TRIM_THRESHOLD_:-65536}"
+  else
+    export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
+  fi
   set -f
   # shellcheck disable=SC2086
   exec "$java" ${archive:+"-XX:SharedArchiveFile=$archive" -Xlog:cds*=off} $flags -jar "$jar" "$@"

@@ -219,7 +219,7 @@ public final class CsdsAnswers {
     return Optional.ofNullable(TYPES.get(MessageTypes.nameIn(resource.getTypeUrl())))
         .flatMap(
             type ->
-                Optional.ofNullable(ProtoTrees.unpack(resource))
+                Optional.ofNullable(ProtoTrees.unpackDynamic(resource))
                     .map(message -> contents.admit(type, ProtoTrees.of(message))));
   }
 

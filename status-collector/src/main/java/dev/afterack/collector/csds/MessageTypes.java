@@ -5,8 +5,13 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import com.google.protobuf.Message;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -49,9 +54,15 @@ public final class MessageTypes {
     try {
       // The name came over the network: nothing is initialised until it is known for a message.
       Class<?> type = Class.forName(className, false, MessageTypes.class.getClassLoader());
-      return Message.class.isAssignableFrom(type)
-          ? Optional.of((Message) type.getMethod("getDefaultInstance").invoke(null))
-          : Optional.empty();
+      if (!Message.class.isAssignableFrom(type)) {
+        return Optional.empty();
+      }
+      // Not getMethod, which would load every class that any of the methods names.
+      MethodHandle getter =
+          MethodHandles.publicLookup()
+              .findStatic(type, "getDefaultInstance", MethodType.methodType(type));
+      return Optional.of(
+          (Message) MethodHandleProxies.asInterfaceInstance(Supplier.class, getter).get());
     } catch (ReflectiveOperationException | LinkageError absent) {
       return Optional.empty();
     }

@@ -10,6 +10,7 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Duration;
+import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.FieldMask;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.ListValue;
@@ -27,6 +28,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +71,9 @@ final class ProtoTrees {
     if (depth > MAX_DEPTH) {
       return Struct.of(undecoded(new HashMap<>(), message.toByteString()));
     }
-    return isWellKnown(message) ? wellKnown(message, depth) : Struct.of(fields(message, depth));
+    return isWellKnown(message)
+        ? wellKnown(generated(message), depth)
+        : Struct.of(fields(message, depth));
   }
 
   private static boolean isWellKnown(Message message) {
@@ -88,7 +92,7 @@ final class ProtoTrees {
       }
     }
     if (TypedStructs.isOne(message) && fields.containsKey("value")) {
-      Message typed = TypedStructs.unpack(message);
+      Message typed = TypedStructs.unpack(generated(message));
       if (typed != null && !isWellKnown(typed)) {
         fields.put("value", message(typed, depth + 1));
       } else if (TypedStructs.mayBeRespelled(message)) {
@@ -218,7 +222,7 @@ final class ProtoTrees {
     if (any.equals(Any.getDefaultInstance())) {
       return Struct.EMPTY;
     }
-    Message unpacked = unpack(any);
+    Message unpacked = unpackDynamic(any);
     Map<String, Value> fields = new HashMap<>();
     if (unpacked == null) {
       undecoded(fields, any.getValue());
@@ -239,6 +243,34 @@ final class ProtoTrees {
     } catch (InvalidProtocolBufferException malformed) {
       return null;
     }
+  }
+
+  /**
+   * As {@link #unpack}, by the type's descriptor alone. To walk a generated message would load the
+   * class and builder of every type that it could hold, which stay in memory for good.
+   */
+  static @Nullable Message unpackDynamic(Any any) {
+    Message type = MessageTypes.find(any.getTypeUrl());
+    try {
+      if (type == null) {
+        return null;
+      }
+      Message message = DynamicMessage.parseFrom(type.getDescriptorForType(), any.getValue());
+      // Of a oneof's message that is sent twice it keeps the last, where Envoy merges them.
+      return message.getSerializedSize() == any.getValue().size() ? message : unpack(any);
+    } catch (InvalidProtocolBufferException malformed) {
+      return null;
+    }
+  }
+
+  /** For the few types that are read through their own classes. */
+  private static Message generated(Message message) {
+    if (!(message instanceof DynamicMessage)) {
+      return message;
+    }
+    String name = message.getDescriptorForType().getFullName();
+    return Objects.requireNonNull(
+        unpack(Any.newBuilder().setTypeUrl(name).setValue(message.toByteString()).build()), name);
   }
 
   private static Map<String, Value> undecoded(Map<String, Value> fields, ByteString bytes) {
