@@ -84,8 +84,9 @@ public record Place(@Nullable Place parent, String field, Value value) {
         }
       }
     } else if (value instanceof Value.Items list) {
-      for (Value item : list.items()) {
-        walk(parent, field, item, visitor);
+      List<Value> items = list.items();
+      for (int i = 0; i < items.size(); i++) {
+        walk(parent, field, items.get(i), visitor);
       }
     }
   }
@@ -123,7 +124,7 @@ public record Place(@Nullable Place parent, String field, Value value) {
   }
 
   public boolean isUnder(String fieldName) {
-    return nearest(place -> place.field.equals(fieldName)).isPresent();
+    return field.equals(fieldName) || (parent != null && parent.isUnder(fieldName));
   }
 
   /** The type of the extension config that this is or lies in; a TypedStruct's own type counts. */

@@ -18,6 +18,10 @@ final class Shape {
   final String[] names;
   final List<String> list;
   private final int[] hashes;
+
+  /** A bit for each name's hash, since most fields that rules ask for are not there. */
+  private final long sieve;
+
   private final String[] asGiven;
   private final int[] places;
 
@@ -34,9 +38,12 @@ final class Shape {
     list = List.of(Arrays.copyOf(sorted, distinct));
     names = list.toArray(new String[0]);
     hashes = new int[distinct];
+    long bits = 0;
     for (int i = 0; i < distinct; i++) {
       hashes[i] = names[i].hashCode();
+      bits |= 1L << hashes[i];
     }
+    sieve = bits;
     places = new int[given.length];
     for (int i = 0; i < given.length; i++) {
       places[i] = indexOf(given[i]);
@@ -83,6 +90,10 @@ final class Shape {
 
   /** Negative if there is no such field. */
   int indexOf(String name) {
+    return (sieve & (1L << name.hashCode())) == 0 ? -1 : search(name);
+  }
+
+  private int search(String name) {
     if (hashes.length > MAX_SHARED_FIELDS) {
       return Arrays.binarySearch(names, name);
     }

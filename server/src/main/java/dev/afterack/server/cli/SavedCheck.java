@@ -8,16 +8,24 @@ import dev.afterack.model.HealthModel;
 import dev.afterack.model.Memory;
 import dev.afterack.model.Policy;
 import dev.afterack.model.Proxy;
+import dev.afterack.model.ResourceType;
+import dev.afterack.model.content.Endpoint;
+import dev.afterack.model.evidence.AdminEvidence;
+import dev.afterack.model.evidence.Dumped;
+import dev.afterack.model.graph.References;
 import dev.afterack.server.config.BadInputException;
 import dev.afterack.server.config.Values;
 import dev.afterack.server.fleet.SourceStatus;
 import dev.afterack.server.fleet.Watched;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ForkJoinTask;
 import org.jspecify.annotations.Nullable;
 
 /** Assesses what saved files hold. */
 final class SavedCheck {
+  private static final int WORTH_A_THREAD = 1000;
+
   private SavedCheck() {}
 
   static CheckResult run(List<String> names, Policy policy) {
@@ -47,6 +55,7 @@ final class SavedCheck {
     Memory memory = Memory.EMPTY;
     try {
       for (SavedProxy.Look look : proxy.looks()) {
+        workAhead(look.evidence().admin().latest());
         memory =
             HealthModel.assess(memory, look.evidence(), policy.forProxy(proxy.labels()), look.at())
                 .memory();
@@ -74,6 +83,23 @@ final class SavedCheck {
                 null,
                 assessment.adminReadAt());
     return new Watched(new Proxy(proxy.id(), proxy.labels(), assessment), admin);
+  }
+
+  /**
+   * Has another core derive what the assessment will want from each endpoint set, while it is busy
+   * with the clusters. Nothing waits for that: the assessment derives what it finds undone.
+   */
+  private static void workAhead(@Nullable AdminEvidence admin) {
+    List<Dumped> sets =
+        admin == null ? List.of() : admin.dumps().getOrDefault(ResourceType.ENDPOINTS, List.of());
+    if (sets.size() >= WORTH_A_THREAD) {
+      Runnable derive =
+          () -> {
+            sets.forEach(set -> References.in(set.content()));
+            sets.forEach(set -> Endpoint.in(set.content()));
+          };
+      var unused = ForkJoinTask.adapt(derive).fork();
+    }
   }
 
   private static boolean isFromSnapshot(SavedProxy.@Nullable Look look) {

@@ -7,7 +7,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.Charset;
 import java.util.HexFormat;
@@ -23,16 +22,14 @@ final class TextSource extends Reader {
   private static final long MAX_CHARS = 1L << 30;
   private static final int MAX_GZIP_LAYERS = 2;
 
-  private final Reader in;
-  private final char[] buffer = new char[2 * WINDOW];
+  private final Decoder in;
+  private final char[] buffer = new char[2 * WINDOW + Decoder.CHUNK];
   private int start;
   private int end;
-  private long total;
-  private boolean drained;
-  private boolean inColourCode;
+
   private long line = 1;
 
-  private TextSource(Reader in) {
+  private TextSource(Decoder in) {
     this.in = in;
   }
 
@@ -42,7 +39,7 @@ final class TextSource extends Reader {
       in = new BufferedInputStream(new GZIPInputStream(in));
     }
     String head = head(in);
-    TextSource text = new TextSource(new InputStreamReader(in, charset(head)));
+    TextSource text = new TextSource(new Decoder(in, charset(head)));
     if (head.startsWith("504b0304") || text.ahead().startsWith("ustar", 257)) {
       throw UnusableFileException.foreign("an archive; unpack it, and check the directory");
     }
@@ -161,47 +158,18 @@ final class TextSource extends Reader {
   }
 
   private void fill() throws IOException {
-    if (drained || end - start >= WINDOW) {
+    if (in.isDrained() || end - start >= WINDOW) {
       return;
     }
     System.arraycopy(buffer, start, buffer, 0, end - start);
     end -= start;
     start = 0;
-    while (end < buffer.length && !drained) {
-      int count = in.read(buffer, end, buffer.length - end);
-      drained = count < 0;
-      keepWithoutColours(count);
-      total += Math.max(count, 0);
+    while (end < 2 * WINDOW && !in.isDrained()) {
+      end = in.readInto(buffer, end);
     }
-    if (total > MAX_CHARS) {
+    if (in.total() > MAX_CHARS) {
       throw UnusableFileException.damaged("it is too large (expected: at most 1 GiB, unpacked)");
     }
-  }
-
-  /** Takes in the characters just read, less the codes that {@code jq -C} or a terminal adds. */
-  private void keepWithoutColours(int count) {
-    int stop = end + count;
-    if (!inColourCode) {
-      end = firstEscape(buffer, end, stop);
-    }
-    for (int at = end; at < stop; at++) {
-      char c = buffer[at];
-      if (inColourCode && (c == '[' || c == ';' || Character.isDigit(c) || c == 'm')) {
-        inColourCode = c != 'm';
-      } else {
-        inColourCode = c == '\033';
-        buffer[end] = c;
-        end += inColourCode ? 0 : 1;
-      }
-    }
-  }
-
-  private static int firstEscape(char[] text, int from, int to) {
-    int at = from;
-    while (at < to && text[at] != '\033') {
-      at++;
-    }
-    return at;
   }
 
   /** The stream belongs to whoever opened it. */

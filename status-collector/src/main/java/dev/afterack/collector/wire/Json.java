@@ -10,7 +10,6 @@ import dev.afterack.collector.content.JsonTrees;
 import dev.afterack.model.content.Value;
 import java.io.IOException;
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -81,17 +80,7 @@ sealed class Json permits ParsedJson {
   }
 
   @Nullable Instant time() {
-    try {
-      return isAbsent() ? null : Instant.parse(inRfc3339(text()));
-    } catch (DateTimeParseException e) {
-      return null;
-    }
-  }
-
-  /** YAML tools write a time again with a space for the T, and some without the offset's colon. */
-  private static String inRfc3339(String time) {
-    String joined = time.replace(' ', 'T');
-    return joined.endsWith("Z") ? joined : joined.replaceFirst("([-+]\\d\\d)(\\d\\d)$", "$1:$2");
+    return isAbsent() ? null : Times.parse(text());
   }
 
   Value tree() {
