@@ -85,6 +85,10 @@ final class Database implements AutoCloseable {
       } else {
         sql.useTransaction(
             locked -> {
+              // A process that vanishes with the lock and no lease is expelled by nobody, and one
+              // that
+              // starts needs the lock before it can expel.
+              locked.execute("SET LOCAL idle_in_transaction_session_timeout = '20s'");
               // Writers take turns, as on H2, so that none can deadlock or insert what another just
               // did.
               locked.execute("SELECT 1 FROM counter WHERE name = 'transition' FOR UPDATE");

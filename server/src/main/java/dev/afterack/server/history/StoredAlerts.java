@@ -35,9 +35,11 @@ public final class StoredAlerts implements AlertStore {
 
   @Override
   public void commit(AlertStore.Change change) {
+    // Not once it has the lock: by then this process may have lost its lease and got another.
+    long lease = epoch.getAsLong();
     write(
         sql -> {
-          Fence.check(sql, epoch.getAsLong());
+          Fence.check(sql, lease);
           delete(
               sql,
               "DELETE FROM alert_state WHERE state_key = ?",

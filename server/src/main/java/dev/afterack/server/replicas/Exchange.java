@@ -79,8 +79,10 @@ final class Exchange {
     while (!stopped.getAsBoolean()) {
       try {
         round();
+        takeStock();
         failing = false;
-      } catch (SQLException | IOException | RuntimeException e) {
+      } catch (SQLException | IOException | RuntimeException | VirtualMachineError e) {
+        // Were this thread to end, the lease would be renewed for proxies that nobody hears of.
         if (!failing) {
           log.warn("This replica is out of touch with any others: {}", SharedStore.cause(e));
         }
@@ -88,8 +90,8 @@ final class Exchange {
         disconnect();
         toPoll.clear();
         Uninterruptibles.sleepUninterruptibly(timing.beat());
+        takeStock();
       }
-      takeStock();
     }
     disconnect();
   }

@@ -51,7 +51,7 @@ final class Membership {
       trouble = null;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-    } catch (SQLException | ExecutionException | RuntimeException e) {
+    } catch (SQLException | ExecutionException | RuntimeException | VirtualMachineError e) {
       if (trouble == null) {
         log.warn("This replica cannot renew its lease: {}", SharedStore.cause(e));
       }

@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -26,7 +28,11 @@ final class Peer {
   private final SharedStore store;
   private final Board board;
   private final BiConsumer<String, String> onNode;
+  private final Set<String> keys = new HashSet<>();
+
+  /** What the reader's differences are from. */
   private final Map<String, Showing> told = new HashMap<>();
+
   private @Nullable DeltaReader reader;
   private @Nullable AlertsSeen alerts;
   private long theirTicks;
@@ -80,6 +86,9 @@ final class Peer {
     }
     if (frame.afresh()) {
       reader = new DeltaReader();
+      // A map that is told anew would else keep the entries that it has lost since.
+      told.clear();
+      alerts = null;
     }
     Long sentNoEarlier = frame.ticksOfOthers().get(ownSession);
     if (reader == null || sentNoEarlier == null) {
@@ -104,7 +113,8 @@ final class Peer {
 
   void forget() {
     reader = null;
-    told.keySet().forEach(store::unmirrored);
+    keys.forEach(store::unmirrored);
+    keys.clear();
     told.clear();
     board.forget(session);
   }
@@ -117,10 +127,12 @@ final class Peer {
       board.mirror(session, key, showing);
       if (showing == null) {
         told.remove(key);
+        keys.remove(key);
         store.unmirrored(key);
         continue;
       }
       told.put(key, showing);
+      keys.add(key);
       store.mirrored(key, showing.watched().id(), showing.watched().assessment().resources());
       if (showing.nodeId() != null) {
         onNode.accept(key, showing.nodeId());

@@ -96,7 +96,7 @@ public final class Replicas implements AutoCloseable {
     try {
       board.prolongIfAlone(timing.lease(), membership.isCutOff());
       assignAlerts();
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | VirtualMachineError e) {
       log.error("Failed to start or stop the alerts", e);
     }
   }

@@ -22,6 +22,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,20 @@ class PostgresTest {
   private final PostgresServer server = PostgresServer.shared();
   private final String database = server.newDatabase();
   @TempDir Path data;
+
+  @Test
+  void theServerEndsAWriteThatItsProcessHasAbandoned() {
+    List<String> limits = new ArrayList<>();
+    try (Database opened = Database.open(settings())) {
+      opened.write(
+          sql ->
+              limits.add(
+                  sql.select("SHOW idle_in_transaction_session_timeout")
+                      .mapTo(String.class)
+                      .one()));
+    }
+    assertThat(limits).containsExactly("20s");
+  }
 
   @Nested
   class History extends StoreTest {

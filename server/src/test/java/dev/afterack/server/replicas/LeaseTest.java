@@ -12,6 +12,7 @@ import dev.afterack.model.Proxy;
 import dev.afterack.model.Verdict;
 import dev.afterack.server.Samples;
 import dev.afterack.server.fleet.FleetView;
+import dev.afterack.server.fleet.Ownership;
 import dev.afterack.server.fleet.Share.Showing;
 import dev.afterack.server.fleet.Watched;
 import dev.afterack.server.history.PostgresServer;
@@ -30,6 +31,8 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
 import org.junit.jupiter.api.AfterEach;
@@ -156,6 +159,77 @@ class LeaseTest {
 
     assertThat(view.all().get(0).assessment().adminReadAt())
         .isBetween(readAt.minusSeconds(60), readAt);
+  }
+
+  @Test
+  void whatAProxyLostJustBeforeItsOwnerStartedAfreshIsNotKept() throws IOException {
+    Board owner = new Board(new FleetView());
+    News news = new News(owner);
+    Peer peer =
+        new Peer(frame(2, Instant.now(), 0, ByteString.EMPTY), shared, board, (key, node) -> {});
+    for (Map<String, String> labels :
+        List.of(Map.of("track", "canary"), Map.<String, String>of())) {
+      Proxy proxy = new Proxy("edge", labels, Samples.healthy("edge").assessment());
+      owner.show("a", new Showing(new Watched(proxy, null), null, null), true);
+      news.startAfresh();
+      peer.hear(frame(2, Instant.now(), System.nanoTime(), news.next(null)), 1, LONG);
+      assertThat(view.all().get(0).proxy().labels()).isEqualTo(labels);
+    }
+  }
+
+  @Test
+  void alertsThatWaitedToBeWrittenDoNotBorrowTheNextEpoch() {
+    LeaseTables tables = new LeaseTables(sql, LONG);
+    long ended = tables.join("a");
+    shared.writeAs(ended);
+    AlertStore.Change change =
+        new AlertStore.Change(Map.of("k", "{}"), Set.of(), List.of(), Set.of());
+
+    try (Handle other = PostgresServer.open(database).begin()) {
+      other.execute("SELECT 1 FROM counter FOR UPDATE");
+      FutureTask<Void> task = new FutureTask<>(() -> store.alerts().commit(change), null);
+      new Thread(task).start();
+      await()
+          .until(
+              () ->
+                  sql.select(
+                              "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'")
+                          .mapTo(Integer.class)
+                          .one()
+                      > 0);
+      tables.leave(ended);
+      shared.writeAs(tables.join("a"));
+      other.rollback();
+      assertThat(task).failsWithin(LONG).withThrowableThat().withMessageContaining("taken over");
+    }
+  }
+
+  @Test
+  void theExchangeOutlivesALackOfMemory() throws Exception {
+    long epoch = new LeaseTables(sql, LONG).join("a");
+    board.stand(new Standing(epoch, List.of(epoch), System.nanoTime() + LONG.toNanos()));
+    AtomicInteger frames = new AtomicInteger();
+    Ownership unasked =
+        (Ownership)
+            java.lang.reflect.Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Ownership.class},
+                (self, method, arguments) -> null);
+    Exchange exchange =
+        new Exchange(
+            shared,
+            board,
+            unasked,
+            Timing.of(Duration.ZERO),
+            () -> {
+              if (frames.incrementAndGet() == 1) {
+                throw new OutOfMemoryError("a large frame");
+              }
+              return null;
+            });
+    FutureTask<Void> run = new FutureTask<>(() -> exchange.run(() -> frames.get() > 1), null);
+    new Thread(run).start();
+    assertThat(run).succeedsWithin(LONG);
   }
 
   private static Frame frame(long epoch, Instant time, long ourTicks, ByteString news) {
