@@ -8,8 +8,8 @@ import dev.afterack.model.check.Scene;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.evidence.Dumped;
 import dev.afterack.model.graph.Node;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SecretLoads {
   private static final Function<Scene, SecretLoads> ANALYSIS = SecretLoads::new;
+  private static final Function<Scene, Map<String, List<Integer>>> OLD_LEAVES_BY_NAME =
+      SecretLoads::oldLeavesByName;
   private static final String PROOF_NOTE = "secret/loaded/";
 
   /**
@@ -80,7 +82,25 @@ public final class SecretLoads {
     if (load.isAuthority() || names.isEmpty() || isSoleFault(load)) {
       return candidates;
     }
-    return candidates.stream().filter(old -> !Collections.disjoint(namesIn(old), names)).toList();
+    Map<String, List<Integer>> positions = scene.shared(OLD_LEAVES_BY_NAME);
+    return names.stream()
+        .flatMap(name -> positions.getOrDefault(name, List.of()).stream())
+        .distinct()
+        .sorted()
+        .map(candidates::get)
+        .toList();
+  }
+
+  /** Their positions among the leaves that no configuration explains. */
+  private static Map<String, List<Integer>> oldLeavesByName(Scene scene) {
+    List<TlsMaterial> leaves = TlsInventory.of(scene).unexplained(false);
+    Map<String, List<Integer>> positions = new HashMap<>();
+    for (int i = 0; i < leaves.size(); i++) {
+      for (String name : namesIn(leaves.get(i))) {
+        positions.computeIfAbsent(name, unused -> new ArrayList<>()).add(i);
+      }
+    }
+    return positions;
   }
 
   boolean isSoleFault(SecretLoad load) {

@@ -9,6 +9,7 @@ import dev.afterack.model.evidence.TlsContext;
 import dev.afterack.model.graph.Graph;
 import dev.afterack.model.graph.Node;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -57,7 +58,8 @@ final class TlsInventory {
   private final Map<ResourceKey, List<Slot>> slotsBySecret = new HashMap<>();
   private final Map<String, List<TlsMaterial>> loadedByLabel = new TreeMap<>();
   private final Set<String> leftOver = new HashSet<>();
-  private final List<TlsMaterial> unexplained = new ArrayList<>();
+  private final List<TlsMaterial> unexplainedLeaves = new ArrayList<>();
+  private final List<TlsMaterial> unexplainedAuthorities = new ArrayList<>();
 
   static TlsInventory of(Scene scene) {
     return scene.shared(ANALYSIS);
@@ -95,7 +97,7 @@ final class TlsInventory {
         (label, loaded) -> {
           TlsMaterial one = loaded.get(0);
           if (one.path().isEmpty() && !isLeftOver(one) && loaded.size() > slotsFor(one).size()) {
-            unexplained.add(one);
+            (one.isAuthority() ? unexplainedAuthorities : unexplainedLeaves).add(one);
           }
         });
   }
@@ -185,6 +187,6 @@ final class TlsInventory {
 
   /** What is loaded more often than the dumps explain: what some secret held before. */
   List<TlsMaterial> unexplained(boolean authorities) {
-    return unexplained.stream().filter(each -> each.isAuthority() == authorities).toList();
+    return Collections.unmodifiableList(authorities ? unexplainedAuthorities : unexplainedLeaves);
   }
 }
