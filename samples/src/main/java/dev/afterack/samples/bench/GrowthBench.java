@@ -27,7 +27,13 @@ import picocli.CommandLine.Mixin;
 final class GrowthBench implements Runnable {
   private static final int FACTOR = 10;
   private static final int INTERVAL_SECONDS = 2;
-  private static final int TRANSITIONS = 10_000;
+
+  /** Too many for H2's cache, as in use. A history that fits it is read at twice the speed. */
+  private static final int TRANSITIONS = 25_000;
+
+  /** Of every fleet, so that each proxy is polled equally often. */
+  private static final Duration TURN = Duration.ofSeconds(4L * INTERVAL_SECONDS);
+
   private static final List<String> FLEET_WIDE =
       List.of("/api/v1/proxies", "/api/v1/resources", "/api/v1/certificates", "/metrics");
 
@@ -38,8 +44,8 @@ final class GrowthBench implements Runnable {
 
   private static final List<Dimension> DIMENSIONS =
       List.of(
-          new Dimension("20 and 200 proxies", new Size(20, 100, 0), new Size(200, 100, 0)),
-          new Dimension("100 and 1,000 clusters", new Size(20, 100, 0), new Size(20, 1_000, 0)),
+          new Dimension("10 and 100 proxies", new Size(10, 100, 0), new Size(100, 100, 0)),
+          new Dimension("100 and 1,000 clusters", new Size(10, 100, 0), new Size(10, 1_000, 0)),
           new Dimension(
               "1,000 and 10,000 routes", new Size(10, 20, 1_000), new Size(10, 20, 10_000)));
 
@@ -49,10 +55,10 @@ final class GrowthBench implements Runnable {
   public void run() {
     fleets();
     try (TestBed bed = new TestBed(Protocol.DELTA)) {
-      HistoryGrowth.of(bed, TRANSITIONS / 2);
+      HistoryGrowth.of(bed, TRANSITIONS / 5);
       HistoryGrowth.Costs small = HistoryGrowth.of(bed, TRANSITIONS);
       HistoryGrowth.Costs large = HistoryGrowth.of(bed, FACTOR * TRANSITIONS);
-      print("10,000 and 100,000 transitions, written", small.writing(), large.writing());
+      print("25,000 and 250,000 transitions, written", small.writing(), large.writing());
       print("The same, read", small.reading(), large.reading());
     }
   }
@@ -76,17 +82,16 @@ final class GrowthBench implements Runnable {
   }
 
   private FleetWatch warmed(TestBed bed) {
-    LargeProxy real = new LargeProxy(bed, 30, false);
-    try (SimulatedFleet fleet = new SimulatedFleet(real.envoy().admin(), 50, 0)) {
+    LargeProxy real = new LargeProxy(bed, 20, false);
+    try (SimulatedFleet fleet = new SimulatedFleet(real.envoy().admin(), 30, 0)) {
       FleetWatch watch = FleetWatch.start(bed, setting, INTERVAL_SECONDS, fleet);
-      serve(watch, fleet);
-      watch.detectBadPush(real, fleet);
+      serve(watch, real, fleet);
       watch.watch(fleet, proxy -> false);
       return watch;
     }
   }
 
-  private static Cost measure(FleetWatch watch, Size size, long emptyHeap) {
+  private Cost measure(FleetWatch watch, Size size, long emptyHeap) {
     try (TestBed bed = new TestBed(Protocol.DELTA)) {
       LargeProxy real = new LargeProxy(bed, size.clusters(), false);
       if (size.routes() > 0) {
@@ -96,17 +101,26 @@ final class GrowthBench implements Runnable {
       Usage usage = watch.afterack().usage();
       Duration start = usage.cpu();
       watch.watch(fleet, proxy -> true);
-      serve(watch, fleet);
-      watch.detectBadPush(real, fleet);
+      long began = System.nanoTime();
+      serve(watch, real, fleet);
+      Duration left = TURN.minusNanos(System.nanoTime() - began);
+      if (left.isNegative()) {
+        setting.print(
+            size.toString(),
+            "overran by %.1f s, so it had more polls",
+            left.abs().toMillis() / 1e3);
+      } else {
+        Await.pause(left);
+      }
       Cost cost = new Cost(usage.cpu().minus(start), Cost.liveHeap(bed, usage.pid()) - emptyHeap);
       watch.watch(fleet, proxy -> false);
       return cost;
     }
   }
 
-  private static void serve(FleetWatch watch, SimulatedFleet fleet) {
+  private static void serve(FleetWatch watch, LargeProxy real, SimulatedFleet fleet) {
     watch.awaitOk(fleet);
-    Await.pause(Duration.ofSeconds(INTERVAL_SECONDS));
+    watch.detectBadPush(real, fleet);
     FLEET_WIDE.forEach(watch.afterack()::get);
   }
 
