@@ -138,23 +138,23 @@ final class BudgetBench implements Runnable {
         .map(line -> line.split(" ", 2))
         .forEach(metric -> setting.print(metric[0], "%s", metric[1]));
     setting.print(
-        "Polls that failed, as proxy-unreachable",
+        "History of proxy-unreachable",
         "%d",
         api.items("/api/v1/history?code=proxy-unreachable").size());
   }
 
   private void askGate(Served afterack, int pod) {
     Instant asked = Instant.now();
-    while (Duration.between(asked, Instant.now()).compareTo(Await.LIMIT) < 0) {
-      if (afterack
-          .get("/gates/traffic?wait=9s&selector=pod=healthy-" + pod)
-          .path("pass")
-          .asBoolean()) {
+    JsonNode answer;
+    do {
+      answer = afterack.get("/gates/traffic?wait=9s&selector=pod=healthy-" + pod);
+      if (answer.path("pass").asBoolean()) {
         gateTimes.add(Duration.between(asked, Instant.now()));
         return;
       }
       noteSuspects(afterack);
-    }
+    } while (Duration.between(asked, Instant.now()).compareTo(Await.LIMIT) < 0);
+    setting.print("A gate stayed shut", "%s", answer.path("reason").asText());
   }
 
   private void noteSuspects(Served afterack) {

@@ -24,6 +24,14 @@ public final class ByteBudget {
   /** A read sets aside what the last one took, and this much while no read has ended. */
   private static final long GUESSED_SIZE = 1_000_000;
 
+  /** Where the path is slower than the budget, more reads at once would only time out together. */
+  private static final int SECONDS_OF_BUDGET_IN_FLIGHT = 2;
+
+  /** A read that gets less in so long hangs or trickles, and is in nobody's way. */
+  private static final long STRIDE = 64 << 10;
+
+  private static final long STALLED_AFTER = Duration.ofSeconds(2).toNanos();
+
   /** A held request asks again twice a second. */
   private static final long PRESSED_FOR = Duration.ofSeconds(3).toNanos();
 
@@ -39,7 +47,7 @@ public final class ByteBudget {
   private DoubleSupplier bytesPerSecond = () -> Long.MAX_VALUE;
   private long sizeOfFirstReads = GUESSED_SIZE;
   private int outOfTurn;
-  private int inDebt;
+  private int overdrawn;
   private boolean retryIsSet;
 
   /**
@@ -85,8 +93,8 @@ public final class ByteBudget {
 
     for (Read next = choose(now); next != null; next = choose(now)) {
       outOfTurn = next.equals(waiting.iterator().next()) ? 0 : outOfTurn + 1;
-      inDebt = allowance.isInCredit() ? 0 : inDebt + 1;
-      next.begin();
+      overdrawn = hasRoom(now) ? 0 : overdrawn + 1;
+      next.begin(now);
     }
     if (!waiting.isEmpty() && !retryIsSet) {
       retryIsSet = true;
@@ -103,7 +111,8 @@ public final class ByteBudget {
     if (waiting.isEmpty() || running.size() >= places) {
       return null;
     }
-    boolean openToAll = allowance.isInCredit() && running.size() < places - places / KEPT_ONE_IN;
+    boolean hasRoom = hasRoom(now);
+    boolean openToAll = hasRoom && running.size() < places - places / KEPT_ONE_IN;
     Read best = waiting.iterator().next();
     if (openToAll && outOfTurn >= MOST_IN_A_ROW) {
       return best;
@@ -117,8 +126,18 @@ public final class ByteBudget {
       }
     }
     // A gate need not wait while the debts of others are paid off.
-    boolean mayOverdraw = allowance.isInCredit() || inDebt < MOST_IN_A_ROW;
+    boolean mayOverdraw = hasRoom || overdrawn < MOST_IN_A_ROW;
     return openToAll || (bestNeed == Need.AWAITED && mayOverdraw) ? best : null;
+  }
+
+  private boolean hasRoom(long now) {
+    long inFlight =
+        running.stream()
+            .filter(read -> read.movesUntil - now > 0)
+            .mapToLong(read -> read.size + read.reserved)
+            .sum();
+    return allowance.isInCredit()
+        && (double) inFlight < SECONDS_OF_BUDGET_IN_FLIGHT * bytesPerSecond.getAsDouble();
   }
 
   /** The turns of one target, and the meter of its bytes. */
@@ -128,6 +147,7 @@ public final class ByteBudget {
     private @Nullable Read latest;
     private Duration lastWait = Duration.ZERO;
     private long lastSize;
+    private boolean failed;
 
     @Override
     public Turn ask(Runnable go) {
@@ -196,6 +216,7 @@ public final class ByteBudget {
     final long since = nanos.getAsLong();
     long reserved;
     long size;
+    long movesUntil;
 
     Read(Account account, Runnable go) {
       this.account = account;
@@ -206,7 +227,8 @@ public final class ByteBudget {
       return Duration.ofNanos(nanos.getAsLong() - since);
     }
 
-    void begin() {
+    void begin(long now) {
+      movesUntil = account.failed ? now : now + STALLED_AFTER;
       account.lastWait = waited();
       waiting.remove(this);
       running.add(this);
@@ -217,6 +239,9 @@ public final class ByteBudget {
 
     void use(long bytes) {
       long covered = Math.min(reserved, bytes);
+      if ((size + bytes) / STRIDE > size / STRIDE) {
+        movesUntil = nanos.getAsLong() + STALLED_AFTER;
+      }
       size += bytes;
       reserved -= covered;
       allowance.spend(bytes - covered);
@@ -228,6 +253,7 @@ public final class ByteBudget {
         waiting.remove(this);
         if (running.remove(this)) {
           allowance.refund(reserved);
+          account.failed = !whole;
           if (whole) {
             sizeOfFirstReads = account.lastSize == 0 ? size : sizeOfFirstReads;
             account.lastSize = size;

@@ -164,6 +164,23 @@ class ByteBudgetTest {
   }
 
   @Test
+  void aPathThatIsSlowerThanTheBudgetIsNotFlooded() {
+    int[] running = {0};
+    for (int i = 0; i < 100; i++) {
+      ByteBudget.Account account = budget.account();
+      var unused =
+          account.ask(
+              () -> {
+                running[0]++;
+                IntStream.rangeClosed(1, 60)
+                    .forEach(second -> after(second * SECOND, () -> account.count(100_000)));
+              });
+    }
+    run(30);
+    assertThat(running[0]).isBetween(5, 10);
+  }
+
+  @Test
   void whatCannotWaitCountsButStarvesNobody() {
     fleet(500, LARGE);
     run(10);
