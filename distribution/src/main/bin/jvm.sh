@@ -71,6 +71,9 @@ choose_flags() {
     once)
       # Nearly all that is read stays to the end, so growing the heap by steps would only take time.
       heap='' collector=-XX:+UseSerialGC
+      if grep -qs '\[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
+        heap=-XX:+UseTransparentHugePages
+      fi
       ;;
     fleet)
       heap=-Xms16m compiler=''

@@ -4,9 +4,11 @@ import com.google.protobuf.Descriptors.Descriptor;
 import dev.afterack.model.content.Struct;
 import dev.afterack.model.content.Value;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,6 +19,8 @@ final class OldShapes {
   private static final String HOST = "type.googleapis.com/";
   private static final String HIDDEN = "hidden_envoy_deprecated_";
   private static final String TLS = "envoy.extensions.transport_sockets.tls.v3.";
+  private static final Set<String> MOVED =
+      new HashSet<>(List.of("config", "per_filter_config", "hosts", "tls_context"));
   private static final Pattern OLD_TYPE = Pattern.compile("envoy\\.(api|config)\\..*v[12].*");
 
   /** A pattern for old names, and the name that they have now. */
@@ -76,12 +80,10 @@ final class OldShapes {
 
   /** Whether one of a message's own fields shows that it may be of v2. */
   static boolean isOld(Value message, String field) {
-    return switch (field) {
-      case "tls_context", "hosts", "per_filter_config" -> message.has(field);
-      case "config" -> message.has(field) && message.has("name");
-      case Value.TYPE -> isOldType(message.typeName());
-      default -> field.startsWith(HIDDEN);
-    };
+    if (MOVED.contains(field)) {
+      return message.has(field) && (!field.equals("config") || message.has("name"));
+    }
+    return field.equals(Value.TYPE) ? isOldType(message.typeName()) : field.startsWith(HIDDEN);
   }
 
   private static boolean isOldType(String name) {
@@ -89,6 +91,9 @@ final class OldShapes {
   }
 
   static String currentName(String type) {
+    if (!isOldType(type)) {
+      return type;
+    }
     for (Map.Entry<Pattern, String> rule : RENAMED) {
       Matcher old = rule.getKey().matcher(type);
       if (old.matches()) {
@@ -101,6 +106,9 @@ final class OldShapes {
 
   /** Changes the fields of one message, whose names are in snake_case already. */
   static void upgrade(Map<String, Value> fields, Descriptor type) {
+    if (!mayBeOld(fields)) {
+      return;
+    }
     for (String name : List.copyOf(fields.keySet())) {
       if (name.startsWith(HIDDEN)) {
         fields.putIfAbsent(name.substring(HIDDEN.length()), fields.remove(name));
@@ -126,6 +134,15 @@ final class OldShapes {
                     new Value.Text("envoy.transport_sockets.tls"),
                     "typed_config",
                     typed(context, TLS + (cluster ? "Up" : "Down") + "streamTlsContext"))));
+  }
+
+  private static boolean mayBeOld(Map<String, Value> fields) {
+    for (String name : fields.keySet()) {
+      if (name.equals(Value.TYPE) || MOVED.contains(name) || name.startsWith(HIDDEN)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static void move(

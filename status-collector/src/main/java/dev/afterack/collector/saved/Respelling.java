@@ -9,6 +9,7 @@ import dev.afterack.model.content.Struct;
 import dev.afterack.model.content.Value;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,10 @@ public final class Respelling {
   private static final Pattern OWN_KEYS =
       Pattern.compile(
           ".*(metadata|_map|labels|attributes|dimensions|key_values|per_filter_config)|config|configuration");
+
+  /** Each type's fields, by both spellings of their names. There are only so many types. */
+  private static final Map<Descriptor, Map<String, FieldDescriptor>> FIELDS =
+      new ConcurrentHashMap<>();
 
   private Respelling() {}
 
@@ -93,14 +98,12 @@ public final class Respelling {
   }
 
   private static Value message(Value message, @Nullable Descriptor type, boolean inCamel) {
-    boolean camel =
-        inCamel
-            || (type != null
-                && message.fields().stream()
-                    .anyMatch(key -> isCamel(key) && field(type, key) != null));
+    Map<String, FieldDescriptor> known =
+        type == null ? Map.of() : FIELDS.computeIfAbsent(type, Respelling::fieldsOf);
+    boolean camel = inCamel || hasCamelField(message, known);
     Map<String, Value> fields = new HashMap<>();
     for (String key : message.fields()) {
-      FieldDescriptor field = type == null ? null : field(type, key);
+      FieldDescriptor field = known.get(key);
       String name = field != null ? field.getName() : camel || type != null ? snakeCase(key) : key;
       if (message.has(key)) {
         fields.put(name, message.get(key));
@@ -109,14 +112,24 @@ public final class Respelling {
     if (type != null) {
       OldShapes.upgrade(fields, type);
     }
-    fields.replaceAll(
-        (name, value) ->
-            member(name, value, type == null ? null : type.findFieldByName(name), camel));
+    fields.replaceAll((name, value) -> member(name, value, known.get(name), camel));
     return Struct.of(fields);
+  }
+
+  private static boolean hasCamelField(Value message, Map<String, FieldDescriptor> known) {
+    for (String key : message.fields()) {
+      if (isCamel(key) && known.containsKey(key)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static Value member(
       String name, Value value, @Nullable FieldDescriptor field, boolean camel) {
+    if (!(value instanceof Struct || value instanceof Value.Items)) {
+      return value;
+    }
     if (field == null) {
       return OWN_KEYS.matcher(name).matches() ? value : value(value, null, camel);
     }
@@ -136,14 +149,10 @@ public final class Respelling {
     return field.getJavaType() == FieldDescriptor.JavaType.MESSAGE;
   }
 
-  private static @Nullable FieldDescriptor field(Descriptor type, String key) {
-    FieldDescriptor field = type.findFieldByName(key);
-    if (field != null) {
-      return field;
-    }
-    return type.getFields().stream()
-        .filter(candidate -> candidate.getJsonName().equals(key))
-        .findFirst()
-        .orElse(null);
+  private static Map<String, FieldDescriptor> fieldsOf(Descriptor type) {
+    Map<String, FieldDescriptor> fields = new HashMap<>();
+    type.getFields().forEach(field -> fields.put(field.getName(), field));
+    type.getFields().forEach(field -> fields.putIfAbsent(field.getJsonName(), field));
+    return fields;
   }
 }
