@@ -45,6 +45,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -220,6 +221,27 @@ class PollPlanTest {
     assertThat(watcher.latest.stats().text("cluster.c7.version_text")).isEqualTo("moved");
 
     assertThat(watcher.latest.hosts().get("c8")).isSameAs(before.hosts().get("c8"));
+    assertThat(config(watcher.latest)).isEqualTo(config(firstPoll()));
+  }
+
+  @Test
+  void longNamesThatDifferInLittleShareARequest() {
+    List<String> names =
+        IntStream.range(0, 12)
+            .mapToObj(i -> "outbound|8080||shop-" + i + ".prod.svc.cluster.local")
+            .toList();
+    names.forEach(name -> xds.put(cluster(name), endpoints(name, backend)));
+    addClusters(CLUSTERS);
+    start();
+    watcher.poll();
+
+    names.forEach(name -> xds.put(endpoints(name, bed.freeAddress())));
+    xds.push().acked();
+
+    assertThat(requestsOfNextPoll())
+        .filteredOn(path -> path.contains("include_eds"))
+        .singleElement()
+        .matches(path -> path.contains("name_regex"));
     assertThat(config(watcher.latest)).isEqualTo(config(firstPoll()));
   }
 

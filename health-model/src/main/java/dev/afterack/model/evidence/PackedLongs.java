@@ -1,6 +1,7 @@
 package dev.afterack.model.evidence;
 
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable {@code long[]} that takes one byte for a small value, which most stats have. */
@@ -48,6 +49,29 @@ final class PackedLongs {
     }
     int word = position / Long.SIZE;
     return large[largeBefore[word] + Long.bitCount(isLarge[word] & ((1L << position) - 1))];
+  }
+
+  /** Tells, in order, each position at which an array of the same length has another value. */
+  void forEachDifference(PackedLongs other, IntConsumer action) {
+    for (int word = 0; word < isLarge.length; word++) {
+      int start = word * Long.SIZE;
+      int end = Math.min(start + Long.SIZE, small.length);
+      if (!Arrays.equals(small, start, end, other.small, start, end)) {
+        for (int position = start; position < end; position++) {
+          if (get(position) != other.get(position)) {
+            action.accept(position);
+          }
+        }
+        continue;
+      }
+      int own = largeBefore[word];
+      int others = other.largeBefore[word];
+      for (long bits = isLarge[word]; bits != 0; bits &= bits - 1) {
+        if (large[own++] != other.large[others++]) {
+          action.accept(start + Long.numberOfTrailingZeros(bits));
+        }
+      }
+    }
   }
 
   @Override

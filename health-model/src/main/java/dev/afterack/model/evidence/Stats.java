@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,14 @@ public final class Stats {
   /** Of the name at this position. */
   public long valueAt(int position) {
     return values.get(position);
+  }
+
+  /** Tells, in order, the position of each value that differs in stats with the same names. */
+  public void forEachDifference(Stats other, IntConsumer action) {
+    if (!names.equals(other.names)) {
+      throw new IllegalArgumentException("the stats have different names");
+    }
+    values.forEachDifference(other.values, action);
   }
 
   /** Whether any stat whose name ends so is above zero. */

@@ -2,9 +2,13 @@ package dev.afterack.model.evidence;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -25,7 +29,13 @@ class StatsTest {
 
     numbers.forEach((name, value) -> assertThat(stats.value(name)).isEqualTo(value));
     assertThat(stats).isEqualTo(Stats.of(numbers, Map.of()));
-    numbers.merge("s" + random.nextInt(numbers.size()), 1L, Long::sum);
-    assertThat(stats).isNotEqualTo(Stats.of(numbers, Map.of()));
+    Set<String> raised = new TreeSet<>();
+    random.ints(3, 0, numbers.size()).forEach(i -> raised.add("s" + i));
+    raised.forEach(name -> numbers.merge(name, 1L, Long::sum));
+    Stats later = Stats.of(numbers, Map.of());
+    List<String> told = new ArrayList<>();
+    later.forEachDifference(stats, position -> told.add(stats.names().get(position)));
+    assertThat(later).isNotEqualTo(stats);
+    assertThat(told).containsExactlyElementsOf(raised);
   }
 }

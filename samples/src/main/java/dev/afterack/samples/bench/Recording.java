@@ -3,7 +3,7 @@ package dev.afterack.samples.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.afterack.samples.testbed.Reply;
-import java.io.ByteArrayOutputStream;
+import io.vertx.core.buffer.Buffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,13 +74,11 @@ final class Recording {
     return status;
   }
 
-  byte[] toldBy(Teller teller) {
-    ByteArrayOutputStream body = new ByteArrayOutputStream(size + size / 16);
+  Buffer toldBy(Teller teller) {
+    Buffer body = Buffer.buffer(size + size / 16);
     for (int i = 0; i < varying.size(); i++) {
-      body.writeBytes(fixed.get(i));
-      body.writeBytes(varying.get(i).apply(teller).getBytes(UTF_8));
+      body.appendBytes(fixed.get(i)).appendBytes(varying.get(i).apply(teller).getBytes(UTF_8));
     }
-    body.writeBytes(fixed.get(varying.size()));
-    return body.toByteArray();
+    return body.appendBytes(fixed.get(varying.size()));
   }
 }

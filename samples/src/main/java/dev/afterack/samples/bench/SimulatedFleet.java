@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
  * the fleet answers whatever is asked, as Envoy would.
  */
 public final class SimulatedFleet implements AutoCloseable {
-  private static final Pattern PATH = Pattern.compile("/proxy-(\\d+)(/.*)");
+  private static final Pattern PATH = Pattern.compile("/proxy-(\\d+)(?=/)");
 
   private static final Pattern NAMES = Pattern.compile("(?<=filter|name_regex)=[^&]*");
 
@@ -114,12 +114,12 @@ public final class SimulatedFleet implements AutoCloseable {
 
   private void answer(HttpServerRequest request) {
     Matcher path = PATH.matcher(request.uri());
-    if (!path.matches()) {
+    if (!path.lookingAt()) {
       request.response().setStatusCode(404).end();
       return;
     }
     int proxy = Integer.parseInt(path.group(1));
-    String page = path.group(2);
+    String page = request.uri().substring(path.end());
     if (isStuck(proxy)) {
       if (proxy % 2 == 0) {
         trickle(request.response());
@@ -143,13 +143,13 @@ public final class SimulatedFleet implements AutoCloseable {
 
   private void tell(Recording recording, String page, int proxy, HttpServerResponse response) {
     long seconds = Duration.ofNanos(System.nanoTime() - startNanos).toSeconds();
-    byte[] body =
+    Buffer body =
         recording.toldBy(
             new Recording.Teller("proxy-" + proxy, -proxy, 1 + seconds * (1 + proxy % 7)));
     bytes
         .computeIfAbsent(NAMES.matcher(page).replaceAll(""), kind -> new LongAdder())
-        .add(body.length);
-    response.setStatusCode(recording.status()).setChunked(true).end(Buffer.buffer(body));
+        .add(body.length());
+    response.setStatusCode(recording.status()).setChunked(true).end(body);
   }
 
   private void trickle(HttpServerResponse response) {

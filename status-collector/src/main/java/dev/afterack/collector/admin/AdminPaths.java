@@ -6,9 +6,7 @@ import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.TreeSet;
-import java.util.function.ToIntFunction;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 
 /** Spells the requests. */
 final class AdminPaths {
@@ -36,7 +34,8 @@ final class AdminPaths {
   /** Envoy refuses a {@code name_regex} of over 100 RE2 instructions, about one for each byte. */
   private static final int MAX_NAME_REGEX_BYTES = 88;
 
-  private static final String SPECIAL = "\\.+*?()|[]{}^$";
+  /** Bounds the search for the longest batch that fits. */
+  private static final int MAX_BATCH_STEP = 64;
 
   private AdminPaths() {}
 
@@ -62,55 +61,47 @@ final class AdminPaths {
   static String versionsOf(Collection<String> statNames) {
     return STATS
         + "?usedonly&type=TextReadouts&filter="
-        + encode("^cluster\\.(" + anyOf(statNames) + ")\\.version_text$");
+        + encode("^cluster\\." + anyOf(statNames) + "\\.version_text$");
   }
 
   /** Groups clusters so that the hosts of each group fit one request, if each name does. */
   static List<List<String>> hostBatches(Collection<String> clusters) {
-    int room = MAX_LENGTH - hostsOf(List.of()).length();
-    return batches(clusters, room, name -> encode(quote(name) + "|").length());
+    return batches(clusters, batch -> hostsOf(batch).length() <= MAX_LENGTH);
   }
 
   static String hostsOf(Collection<String> clusters) {
-    return HOSTS + "&filter=" + encode("^(" + anyOf(clusters) + ")$");
+    return HOSTS + "&filter=" + encode("^" + anyOf(clusters) + "$");
   }
 
   /** Groups names so that each group fits one request. Empty if some name fits none. */
   static List<List<String>> batches(Collection<String> names) {
-    return batches(names, MAX_NAME_REGEX_BYTES, name -> name.getBytes(UTF_8).length + 1);
+    return batches(names, batch -> AnyOf.names(batch).instructions() <= MAX_NAME_REGEX_BYTES);
   }
 
   private static List<List<String>> batches(
-      Collection<String> names, int capacity, ToIntFunction<String> sizeOf) {
+      Collection<String> names, Predicate<List<String>> fits) {
     List<List<String>> batches = new ArrayList<>();
-    int room = 0;
-    for (String name : new TreeSet<>(names)) {
-      int size = sizeOf.applyAsInt(name);
-      if (size > capacity) {
+    List<String> left = names.stream().sorted().toList();
+    while (!left.isEmpty()) {
+      int count = 0;
+      for (int step = Integer.highestOneBit(Math.min(left.size(), MAX_BATCH_STEP));
+          step > 0;
+          step /= 2) {
+        if (count + step <= left.size() && fits.test(left.subList(0, count + step))) {
+          count += step;
+        }
+      }
+      if (count == 0) {
         return List.of();
       }
-      if (size > room) {
-        batches.add(new ArrayList<>());
-        room = capacity;
-      }
-      batches.get(batches.size() - 1).add(name);
-      room -= size;
+      batches.add(left.subList(0, count));
+      left = left.subList(count, left.size());
     }
     return batches;
   }
 
-  /** An RE2 pattern for exactly this text. */
-  static String quote(String text) {
-    StringBuilder quoted = new StringBuilder();
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      quoted.append(SPECIAL.indexOf(c) < 0 ? "" : "\\").append(c);
-    }
-    return quoted.toString();
-  }
-
-  static String anyOf(Collection<String> names) {
-    return names.stream().map(AdminPaths::quote).collect(Collectors.joining("|"));
+  private static String anyOf(Collection<String> names) {
+    return AnyOf.names(names).pattern();
   }
 
   private static String nameRegex(String regex) {

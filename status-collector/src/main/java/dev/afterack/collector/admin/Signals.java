@@ -57,7 +57,7 @@ final class Signals {
               UPDATES.stream(),
               Stream.of(FAILURE, UPDATE_TIME),
               ROTATIONS.stream(),
-              HOST_EVENTS.stream().map(event -> AdminPaths.quote(event.substring(1))))
+              HOST_EVENTS.stream().map(event -> AnyOf.quote(event.substring(1))))
           .flatMap(names -> names)
           .sorted()
           .collect(Collectors.joining("|"));
@@ -90,16 +90,16 @@ final class Signals {
         + Stream.concat(Stream.of(ads), HealthModel.statsOf(process).stream())
             .filter(name -> !name.isEmpty())
             .distinct()
-            .map(name -> "|^" + AdminPaths.quote(name) + "$")
+            .map(name -> "|^" + AnyOf.quote(name) + "$")
             .collect(Collectors.joining())
         + (others.isEmpty() ? "" : "|" + others);
   }
 
   /** Matches the signals of these clusters, and of clusters coming and going. */
   static String filterOf(Collection<String> statNames) {
-    return "^cluster_manager\\.|^cluster\\.("
-        + AdminPaths.anyOf(statNames)
-        + ")\\.("
+    return "^cluster_manager\\.|^cluster\\."
+        + AnyOf.names(statNames).pattern()
+        + "\\.("
         + LEAVES
         + ")$";
   }
@@ -149,11 +149,7 @@ final class Signals {
   private Work compare() {
     StatNames names = after.names();
     if (names.equals(before.names())) {
-      for (int position = 0; position < names.size(); position++) {
-        if (after.valueAt(position) != before.valueAt(position)) {
-          moved(names.get(position));
-        }
-      }
+      after.forEachDifference(before, position -> moved(names.get(position)));
       return work;
     }
     List<String> old = before.names("");
@@ -186,6 +182,7 @@ final class Signals {
   }
 
   private void moved(String name) {
+
     String leaf = leafOf(name);
     String scope = name.substring(0, name.length() - leaf.length());
     if (leaf.equals(FAILURE) || (leaf.equals(ATTEMPT) && onlyFailed(scope))) {
