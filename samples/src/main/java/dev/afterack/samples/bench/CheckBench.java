@@ -9,10 +9,11 @@ import dev.afterack.samples.testbed.TestBedException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,6 +23,8 @@ final class CheckBench implements Callable<Integer> {
   private static final long BYTES = 50_000_000;
   private static final int RUNS = 5;
   private static final ObjectMapper JSON = new ObjectMapper();
+
+  private record Spent(Duration wall, Duration cpu) {}
 
   @Mixin Setting setting = new Setting();
 
@@ -33,23 +36,26 @@ final class CheckBench implements Callable<Integer> {
       Path dump = bed.write(bed.directory().resolve("dump.json"), enlarged(real));
       List<String> check = new ArrayList<>(setting.launcher());
       check.addAll(List.of("check", dump.toString()));
-      double[] ours = new double[RUNS];
-      double[] jq = new double[RUNS];
+      List<Spent> ours = new ArrayList<>();
+      List<Spent> jq = new ArrayList<>();
       for (int run = 0; run < RUNS; run++) {
-        ours[run] = seconds(check);
-        jq[run] = seconds(List.of("jq", "length", dump.toString()));
+        ours.add(run(check));
+        jq.add(run(List.of("jq", "length", dump.toString())));
       }
-      Arrays.sort(ours);
-      Arrays.sort(jq);
       setting.print("The dump", "%.0f MB", (double) Files.size(dump) / 1e6);
-      setting.print("jq length, median", "%.2f s", jq[RUNS / 2]);
-      setting.print(
-          "afterack check in a 256 MB heap, median",
-          "%.2f s, %.1f times that",
-          ours[RUNS / 2],
-          ours[RUNS / 2] / jq[RUNS / 2]);
+      compare("wall time", median(ours, Spent::wall), median(jq, Spent::wall));
+      compare("CPU time", median(ours, Spent::cpu), median(jq, Spent::cpu));
       return 0;
     }
+  }
+
+  private void compare(String what, double ours, double jq) {
+    setting.print("jq length, median " + what, "%.2f s", jq);
+    setting.print("afterack check in a 256 MB heap", "%.2f s, %.1f times that", ours, ours / jq);
+  }
+
+  private static double median(List<Spent> runs, Function<Spent, Duration> time) {
+    return (double) runs.stream().map(time).sorted().toList().get(RUNS / 2).toMillis() / 1e3;
   }
 
   /** Repeats the dump's clusters and endpoints under other names. */
@@ -74,17 +80,20 @@ final class CheckBench implements Callable<Integer> {
     return text;
   }
 
-  private static double seconds(List<String> command) throws IOException, InterruptedException {
+  private static Spent run(List<String> command) throws IOException, InterruptedException {
     ProcessBuilder process =
         new ProcessBuilder(command)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
             .redirectError(ProcessBuilder.Redirect.INHERIT);
     process.environment().merge("JAVA_OPTS", "-Xmx256m", (given, heap) -> given + " " + heap);
+    Usage own = new Usage(ProcessHandle.current().pid());
+    Duration cpu = own.endedChildrenCpu();
     long start = System.nanoTime();
     int exit = process.start().waitFor();
     if (exit != 0) {
       throw new TestBedException(command.get(0) + " exited " + exit + " (expected: 0)");
     }
-    return (double) (System.nanoTime() - start) / 1e9;
+    return new Spent(
+        Duration.ofNanos(System.nanoTime() - start), own.endedChildrenCpu().minus(cpu));
   }
 }

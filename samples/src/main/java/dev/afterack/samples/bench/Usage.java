@@ -15,10 +15,18 @@ record Usage(long pid) {
 
   /** Of all its threads, in user and kernel mode. */
   Duration cpu() {
+    return userAndKernel(11);
+  }
+
+  Duration endedChildrenCpu() {
+    return userAndKernel(13);
+  }
+
+  private Duration userAndKernel(int field) {
     String stat = read("stat");
     String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
     return Duration.ofMillis(
-        (Long.parseLong(fields[11]) + Long.parseLong(fields[12])) * MILLIS_PER_TICK);
+        (Long.parseLong(fields[field]) + Long.parseLong(fields[field + 1])) * MILLIS_PER_TICK);
   }
 
   Duration mainThreadCpu() {

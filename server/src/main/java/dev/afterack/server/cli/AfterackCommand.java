@@ -16,19 +16,11 @@ import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.Unmatched;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** {@code afterack}, and how its commands report bad input. */
 @Command(
-    name = "afterack",
-    description = "Tells whether the config that Envoy ACKed is really in effect.",
-    mixinStandardHelpOptions = true,
-    versionProvider = AfterackCommand.VersionText.class,
-    scope = ScopeType.INHERIT,
-    sortOptions = false,
-    sortSynopsis = false,
     subcommands = {
       ServeCommand.class,
       CheckCommand.class,
@@ -40,7 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       HistoryCommand.class,
       AfterackCommand.Demo.class
     })
-public final class AfterackCommand {
+public final class AfterackCommand extends RootCommand {
   private AfterackCommand() {}
 
   /** Runs a command and returns its exit code. */
@@ -54,7 +46,7 @@ public final class AfterackCommand {
   /** The same, printing where it is told. */
   public static int run(PrintWriter out, PrintWriter err, String... args) {
     CommandLine line =
-        parser(new AfterackCommand())
+        parserFor(args)
             .setOut(out)
             .setErr(err)
             .setParameterExceptionHandler((e, unused) -> refuse(e.getCommandLine(), describe(e)))
@@ -67,6 +59,16 @@ public final class AfterackCommand {
     out.flush();
     err.flush();
     return code;
+  }
+
+  /** Builds only the command that is named, since all of them take a tenth of a second more. */
+  private static CommandLine parserFor(String... args) {
+    for (Class<?> command : AfterackCommand.class.getAnnotation(Command.class).subcommands()) {
+      if (args.length > 0 && command.getAnnotation(Command.class).name().equals(args[0])) {
+        return parser(new CommandLine(new RootCommand()).addSubcommand(command).getCommandSpec());
+      }
+    }
+    return parser(new AfterackCommand());
   }
 
   static CommandLine parser(Object command) {
