@@ -112,7 +112,8 @@ make_class_archive() {
   if echo '{"configs": [{"dynamic_active_clusters": [{"cluster": {"name": "a", "type": "EDS"},
       "last_updated": "2024-01-01T00:00:00Z"}]}, {"dynamic_endpoint_configs": [{"endpoint_config":
       {"cluster_name": "a", "endpoints": [{"lb_endpoints": [{}, {}]}]}}]}]}' |
-    "$java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 "-XX:ArchiveClassesAtExit=$2.$$" -jar "$1" check - &&
+    (unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS && exec "$java" -XX:+UseSerialGC \
+      -XX:TieredStopAtLevel=1 -Xmx128m "-XX:ArchiveClassesAtExit=$2.$$" -jar "$1" check -) &&
     mv -f -- "$2.$$" "$2"; then return; fi
   rm -f -- "$2.$$" "$2" && touch -- "$2"
 }

@@ -113,7 +113,7 @@ class ArchiveTest {
   @Test
   void checkStartsFromAClassArchive() {
     assertThat(launch(Map.of("JAVA_OPTS", "-Xlog:class+load"), "check", "--help").exited(0))
-        .contains("dev.afterack.server.cli.CheckCommand source: shared objects file");
+        .contains("source: shared objects file (top)");
   }
 
   @Test
