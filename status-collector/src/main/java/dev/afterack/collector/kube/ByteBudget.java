@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe.
  */
 public final class ByteBudget {
-  /** After so many reads have gone out of turn, the one that has waited longest goes. */
+  /** After so many reads for gates another goes, and after so many of those the oldest. */
   private static final int MOST_IN_A_ROW = 3;
 
   /** A read sets aside what the last one took, and this much while no read has ended. */
@@ -47,7 +47,7 @@ public final class ByteBudget {
   private DoubleSupplier bytesPerSecond = () -> Long.MAX_VALUE;
   private long sizeOfFirstReads = GUESSED_SIZE;
   private int outOfTurn;
-  private int overdrawn;
+  private int forGates;
   private boolean retryIsSet;
 
   /**
@@ -92,8 +92,7 @@ public final class ByteBudget {
     allowance.accrue(now, bytesPerSecond.getAsDouble());
 
     for (Read next = choose(now); next != null; next = choose(now)) {
-      outOfTurn = next.equals(waiting.iterator().next()) ? 0 : outOfTurn + 1;
-      overdrawn = hasRoom(now) ? 0 : overdrawn + 1;
+
       next.begin(now);
     }
     if (!waiting.isEmpty() && !retryIsSet) {
@@ -111,23 +110,32 @@ public final class ByteBudget {
     if (waiting.isEmpty() || running.size() >= places) {
       return null;
     }
-    boolean hasRoom = hasRoom(now);
-    boolean openToAll = hasRoom && running.size() < places - places / KEPT_ONE_IN;
-    Read best = waiting.iterator().next();
-    if (openToAll && outOfTurn >= MOST_IN_A_ROW) {
-      return best;
-    }
+    Read awaited = null;
+    Read best = null;
     Need bestNeed = Need.ROUTINE;
     for (Read read : waiting) {
       Need need = read.account.need(now);
-      if (need.compareTo(bestNeed) < 0) {
+      if (need == Need.AWAITED) {
+        awaited = awaited == null ? read : awaited;
+      } else if (best == null || (outOfTurn < MOST_IN_A_ROW && need.compareTo(bestNeed) < 0)) {
         best = read;
         bestNeed = need;
       }
     }
     // A gate need not wait while the debts of others are paid off.
-    boolean mayOverdraw = hasRoom || overdrawn < MOST_IN_A_ROW;
-    return openToAll || (bestNeed == Need.AWAITED && mayOverdraw) ? best : null;
+    if (awaited != null && forGates < MOST_IN_A_ROW) {
+      forGates++;
+      return awaited;
+    }
+    if (!hasRoom(now)) {
+      return null;
+    }
+    forGates = 0;
+    if (best == null || running.size() >= places - places / KEPT_ONE_IN) {
+      return awaited;
+    }
+    outOfTurn = outOfTurn < MOST_IN_A_ROW && bestNeed != Need.ROUTINE ? outOfTurn + 1 : 0;
+    return best;
   }
 
   private boolean hasRoom(long now) {

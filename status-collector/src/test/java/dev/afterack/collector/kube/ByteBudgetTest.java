@@ -123,10 +123,13 @@ class ByteBudgetTest {
 
   @Test
   void gatesThatNeverEndKeepToTheRateAndLeaveEveryFourthTurn() {
-    List<Proxy> fleet = fleet(100, LARGE);
+    List<Proxy> fleet = fleet(60, LARGE);
+    List<Proxy> suspects = fleet.subList(18, 20);
+    suspects.forEach(proxy -> proxy.account.rank(Need.SUSPECT));
     Stream.generate(this::gated).limit(30).forEach(proxy -> proxy.rest = SECOND);
-    assertThat(run(200)).isLessThan(RATE * 102 / 100);
+    assertThat(run(300)).isLessThan(RATE * 102 / 100);
     assertThat(fleet).allMatch(proxy -> proxy.polls > 0);
+    assertThat(suspects).allMatch(proxy -> proxy.polls >= 12);
   }
 
   @Test
