@@ -82,7 +82,8 @@ choose_flags() {
       # up; here it grows with its live size alone.
       collector='-XX:+UseG1GC -XX:MaxGCPauseMillis=25 -XX:MaxNewSize=64m -XX:G1HeapRegionSize=2m
         -XX:GCTimeRatio=1 -XX:+UnlockExperimentalVMOptions -XX:G1ExpandByPercentOfAvailable=0
-        -XX:MinHeapFreeRatio=15 -XX:MaxHeapFreeRatio=20 -XX:G1ReservePercent=5'
+        -XX:MinHeapFreeRatio=15 -XX:MaxHeapFreeRatio=20 -XX:G1ReservePercent=5
+        -XX:G1MixedGCLiveThresholdPercent=90 -XX:G1HeapWastePercent=2'
       ;;
   esac
   case " ${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} " in
