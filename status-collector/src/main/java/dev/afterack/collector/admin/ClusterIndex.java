@@ -3,6 +3,7 @@ package dev.afterack.collector.admin;
 import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import com.google.common.collect.ListMultimap;
@@ -66,7 +67,7 @@ final class ClusterIndex {
                 clusters.stream()
                     .filter(cluster -> cluster.serves() && cluster.usesEds())
                     .map(Cluster::service)
-                    .collect(Collectors.toUnmodifiableSet()));
+                    .collect(ImmutableSet.toImmutableSet()));
   }
 
   static ClusterIndex of(List<Dumped> clusters) {

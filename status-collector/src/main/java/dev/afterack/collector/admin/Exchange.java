@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * One GET. The event loop only moves bytes; workers parse them as they come, so a slow target holds
@@ -37,6 +38,9 @@ final class Exchange<T> {
   private final Executor inOrder;
   private final CompletableFuture<Answer<T>> result = new CompletableFuture<>();
 
+  private final AtomicInteger unparsed = new AtomicInteger();
+  private volatile boolean paused;
+
   // The rest belongs to the event loop.
   private final Buffer refusal = Buffer.buffer(0);
   private List<Buffer> batch = new ArrayList<>();
@@ -44,8 +48,7 @@ final class Exchange<T> {
   private long startedNanos;
   private long timer = -1;
   private long received;
-  private int unparsed;
-  private boolean paused;
+
   private boolean over;
 
   Exchange(AdminConnection connection, Transport transport, String path, AnswerParser<T> parser) {
@@ -152,15 +155,16 @@ final class Exchange<T> {
     int bytes = batchBytes;
     batch = new ArrayList<>();
     batchBytes = 0;
-    unparsed += bytes;
-    if (unparsed > MAX_UNPARSED_BYTES && !paused) {
+    if (unparsed.addAndGet(bytes) > MAX_UNPARSED_BYTES && !paused) {
       paused = true;
       response.pause();
     }
     parse(
         () -> {
           feed(chunks);
-          transport.onLoop(() -> parsed(response, bytes));
+          if (unparsed.addAndGet(-bytes) <= MAX_UNPARSED_BYTES / 2 && paused) {
+            transport.onLoop(() -> resume(response));
+          }
         });
   }
 
@@ -175,9 +179,8 @@ final class Exchange<T> {
     }
   }
 
-  private void parsed(HttpClientResponse response, int bytes) {
-    unparsed -= bytes;
-    if (paused && !over && unparsed <= MAX_UNPARSED_BYTES / 2) {
+  private void resume(HttpClientResponse response) {
+    if (paused && !over && unparsed.get() <= MAX_UNPARSED_BYTES / 2) {
       paused = false;
       response.resume();
     }
