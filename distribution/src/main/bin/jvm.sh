@@ -80,10 +80,11 @@ choose_flags() {
       if [ "${memory:-0}" -ge 1536 ] && [ "$memory" -le 2048 ]; then share=78; fi
       # A small young generation keeps pauses short. G1 would double the heap whenever they add
       # up; here it grows with its live size alone.
-      collector='-XX:+UseG1GC -XX:MaxGCPauseMillis=25 -XX:MaxNewSize=64m -XX:G1HeapRegionSize=2m
+      collector='-XX:+UseG1GC -XX:MaxGCPauseMillis=50 -XX:MaxNewSize=64m -XX:G1HeapRegionSize=2m
         -XX:GCTimeRatio=1 -XX:+UnlockExperimentalVMOptions -XX:G1ExpandByPercentOfAvailable=0
         -XX:MinHeapFreeRatio=15 -XX:MaxHeapFreeRatio=20 -XX:G1ReservePercent=5
-        -XX:G1MixedGCLiveThresholdPercent=90 -XX:G1HeapWastePercent=2'
+        -XX:G1MixedGCLiveThresholdPercent=90 -XX:G1HeapWastePercent=2
+        -XX:+ExplicitGCInvokesConcurrent -Dafterack.collectEverySeconds=120'
       ;;
   esac
   case " ${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} " in

@@ -117,11 +117,23 @@ class ArchiveTest {
   }
 
   @Test
-  void theJvmTakesTheFlagsOfAFleet() {
-    Map<String, String> fleet =
-        Map.of("AFTERACK_SIZE", "fleet", "JAVA_OPTS", "-XX:+PrintFlagsFinal -version");
+  void aFleetsHeapIsCollectedWithoutALongPause() {
+    try (TestBed bed = new TestBed(Protocol.DELTA)) {
+      List<String> command =
+          List.of(
+              "env",
+              "AFTERACK_SIZE=fleet",
+              "JAVA_OPTS=-Xlog:gc -Dafterack.collectEverySeconds=1",
+              link.toString(),
+              "serve",
+              "--listen=" + bed.freeAddress(),
+              "--data=" + bed.directory().resolve("data"));
+      ChildProcess serve = bed.own(ChildProcess.start(command, bed.directory().resolve("log")));
 
-    assertThat(launch(fleet, "serve").exited(0)).containsPattern(" UseG1GC += true");
+      JavaProcess.awaitOutput(serve, "(Concurrent Start) (System.gc())");
+
+      assertThat(serve.log()).doesNotContain("Pause Full");
+    }
   }
 
   @Test

@@ -87,6 +87,7 @@ public final class ServeCommand implements Callable<Integer> {
     Settings settings = settings();
     Logger log = LoggerFactory.getLogger(ServeCommand.class);
     AfterackServer server = AfterackServer.start(settings, this::settings);
+    HeapUpkeep.start();
     Runnable stop =
         () -> {
           server.close();
