@@ -178,6 +178,22 @@ class LeaseTest {
   }
 
   @Test
+  void aReplicaIsTrustedFromWhenItSpokeAndNotFromWhenItIsHeard() throws IOException {
+    Board owner = new Board(new FleetView());
+    owner.show("a", new Showing(Samples.healthy("edge"), null, null), true);
+    News news = new News(owner);
+    news.startAfresh();
+    ByteString told = news.next(null);
+    Frame late = frame(2, Instant.now(), System.nanoTime() - LONG.toNanos(), told);
+    Peer peer = new Peer(late, shared, board, (key, node) -> {});
+
+    peer.hear(late, 1, LONG);
+    assertThat(view.all().get(0).assessment().verdict()).isEqualTo(Verdict.UNKNOWN);
+    peer.hear(frame(2, Instant.now(), System.nanoTime(), told), 1, LONG);
+    assertThat(view.all().get(0).assessment().verdict()).isEqualTo(Verdict.OK);
+  }
+
+  @Test
   void alertsThatWaitedToBeWrittenDoNotBorrowTheNextEpoch() {
     LeaseTables tables = new LeaseTables(sql, LONG);
     long ended = tables.join("a");
