@@ -9,17 +9,14 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /**
  * One warmed Afterack takes on each fleet in turn: it reads it, polls it, answers for all of it and
- * flags a bad push. Heap is counted above what it holds without any target, which would otherwise
- * flatter the ratio. The small fleets go first, so that what one leaves behind counts against the
- * large.
+ * flags a bad push. Its heap is what it lets go of when that fleet leaves, since the JVM's own
+ * would flatter the ratio.
  */
 @Command(
     name = "growth",
@@ -34,6 +31,9 @@ final class GrowthBench implements Runnable {
   /** Of every fleet, so that each proxy is polled equally often. */
   private static final Duration TURN = Duration.ofSeconds(4L * INTERVAL_SECONDS);
 
+  /** Polls and writes that are under way still hold some of a fleet that has left. */
+  private static final Duration LETTING_GO = Duration.ofSeconds(1);
+
   private static final List<String> FLEET_WIDE =
       List.of("/api/v1/proxies", "/api/v1/resources", "/api/v1/certificates", "/metrics");
 
@@ -47,7 +47,7 @@ final class GrowthBench implements Runnable {
           new Dimension("10 and 100 proxies", new Size(10, 100, 0), new Size(100, 100, 0)),
           new Dimension("100 and 1,000 clusters", new Size(10, 100, 0), new Size(10, 1_000, 0)),
           new Dimension(
-              "1,000 and 10,000 routes", new Size(10, 20, 1_000), new Size(10, 20, 10_000)));
+              "2,000 and 20,000 routes", new Size(10, 20, 2_000), new Size(10, 20, 20_000)));
 
   @Mixin Setting setting = new Setting();
 
@@ -66,17 +66,10 @@ final class GrowthBench implements Runnable {
   private void fleets() {
     try (TestBed bed = new TestBed(Protocol.DELTA)) {
       FleetWatch watch = warmed(bed);
-      long empty = Cost.liveHeap(bed, watch.afterack().process().pid());
       Map<Size, Cost> costs = new HashMap<>();
-      Stream.concat(
-              DIMENSIONS.stream().map(Dimension::small), DIMENSIONS.stream().map(Dimension::large))
-          .distinct()
-          .forEach(size -> costs.put(size, measure(watch, size, empty)));
       for (Dimension each : DIMENSIONS) {
-        print(
-            each.name(),
-            Objects.requireNonNull(costs.get(each.small())),
-            Objects.requireNonNull(costs.get(each.large())));
+        Cost small = costs.computeIfAbsent(each.small(), size -> measure(watch, size));
+        print(each.name(), small, measure(watch, each.large()));
       }
     }
   }
@@ -91,7 +84,7 @@ final class GrowthBench implements Runnable {
     }
   }
 
-  private Cost measure(FleetWatch watch, Size size, long emptyHeap) {
+  private Cost measure(FleetWatch watch, Size size) {
     try (TestBed bed = new TestBed(Protocol.DELTA)) {
       LargeProxy real = new LargeProxy(bed, size.clusters(), false);
       if (size.routes() > 0) {
@@ -112,9 +105,11 @@ final class GrowthBench implements Runnable {
       } else {
         Await.pause(left);
       }
-      Cost cost = new Cost(usage.cpu().minus(start), Cost.liveHeap(bed, usage.pid()) - emptyHeap);
+      Duration cpu = usage.cpu().minus(start);
+      long heap = Cost.liveHeap(bed, usage.pid());
       watch.watch(fleet, proxy -> false);
-      return cost;
+      Await.pause(LETTING_GO);
+      return new Cost(cpu, heap - Cost.liveHeap(bed, usage.pid()));
     }
   }
 

@@ -98,6 +98,8 @@ final class TrafficBench implements Runnable {
           new Rig(
               envoy, afterack, envoy.address("load"), bed.write(Path.of("wrk.lua"), Slice.SCRIPT));
       warm(rig);
+      // It shares a core with wrk, which would count each wait for that core as Envoy's latency.
+      Programs.run("chrt", "-a", "--idle", "-p", "0", Long.toString(afterack.process().pid()));
       List<Round> all = new ArrayList<>(compare("healthy", rig));
       sink.refuse(Status.UNAUTHENTICATED);
       all.addAll(compare("refusing", rig));
@@ -144,13 +146,17 @@ final class TrafficBench implements Runnable {
     }
     double busy = (double) envoy.cpu().minus(cpu).toMillis() * 1e3 / (double) loadedMicros;
     signal(rig, "-CONT");
+    long polled = rig.afterack().polls() - polls;
     print("Sink " + sink, rounds);
     setting.print(
         "",
         "%d polls in %d watched slices; Envoy's core is %.0f%% busy",
-        rig.afterack().polls() - polls,
+        polled,
         rounds.size(),
         100 * busy);
+    if (polled < intervals) {
+      setting.print("", "Too few polls (expected: %d), so these figures do not count.", intervals);
+    }
     return rounds;
   }
 
