@@ -25,8 +25,7 @@ final class GrowthBench implements Runnable {
   private static final int FACTOR = 10;
   private static final int INTERVAL_SECONDS = 2;
 
-  /** Too many for H2's cache, as in use. A history that fits it is read at twice the speed. */
-  private static final int TRANSITIONS = 25_000;
+  private static final int TRANSITIONS = 10_000;
 
   /** Of every fleet, so that each proxy is polled equally often. */
   private static final Duration TURN = Duration.ofSeconds(4L * INTERVAL_SECONDS);
@@ -55,10 +54,10 @@ final class GrowthBench implements Runnable {
   public void run() {
     fleets();
     try (TestBed bed = new TestBed(Protocol.DELTA)) {
-      HistoryGrowth.of(bed, TRANSITIONS / 5);
+      HistoryGrowth.of(bed, TRANSITIONS / 2);
       HistoryGrowth.Costs small = HistoryGrowth.of(bed, TRANSITIONS);
       HistoryGrowth.Costs large = HistoryGrowth.of(bed, FACTOR * TRANSITIONS);
-      print("25,000 and 250,000 transitions, written", small.writing(), large.writing());
+      print("10,000 and 100,000 transitions, written", small.writing(), large.writing());
       print("The same, read", small.reading(), large.reading());
     }
   }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class HistoryGrowth {
   private static final int PROXIES = 100;
   private static final int CLUSTERS = 10;
-  private static final int READERS = 3;
+  private static final int READERS = 10;
 
   record Costs(Cost writing, Cost reading) {}
 
