@@ -46,6 +46,9 @@ final class ReadinessLatch {
   private final Scene scene;
   private final Map<String, String> latches = new HashMap<>();
 
+  /** Loaded with all that it needs, so that listeners which share a table walk it once. */
+  private final Set<ResourceKey> wholeAndLoaded = new HashSet<>();
+
   ReadinessLatch(Scene scene, Map<String, String> notes) {
     this.scene = scene;
     notes.forEach(
@@ -173,7 +176,9 @@ final class ReadinessLatch {
     Graph graph = scene.graph();
     Set<ResourceKey> parts =
         graph.reachableFrom(
-            List.of(listener.key()), edge -> isForLoading(edge) && graph.isNeeded(edge));
+            List.of(listener.key()),
+            edge ->
+                !wholeAndLoaded.contains(edge.to()) && isForLoading(edge) && graph.isNeeded(edge));
     for (ResourceKey key : parts) {
       ResourceStatus part = resources.get(key);
       if (part == null || !graph.knows(key.type())) {
@@ -187,6 +192,7 @@ final class ReadinessLatch {
             + part.reason();
       }
     }
+    wholeAndLoaded.addAll(parts);
     return "";
   }
 

@@ -22,6 +22,7 @@ import dev.afterack.model.evidence.Feed;
 import dev.afterack.server.kube.PodSource;
 import io.vertx.core.Vertx;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,10 @@ final class Collectors implements Pollers, AutoCloseable {
     this.prober = probe ? new Prober(read -> HealthModel.probes(read, policy)) : null;
     String stats = probe ? HealthModel.statFilterWithProbes() : HealthModel.statFilter();
     this.admin = new AdminCollector(vertx, contents, interval, stats);
+  }
+
+  void holdBackWhile(BooleanSupplier behind) {
+    admin.holdBackWhile(behind);
   }
 
   void use(AdminAccess next) {

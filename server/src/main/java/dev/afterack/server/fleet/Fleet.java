@@ -30,6 +30,7 @@ public final class Fleet implements AutoCloseable {
   private static final Duration LONGEST_TICK = Duration.ofSeconds(1);
   private static final Duration STALL = Duration.ofMinutes(1);
   private static final long STOP_SECONDS = 5;
+  private static final int MOST_QUEUED = 32;
 
   private final ScheduledThreadPoolExecutor thread =
       new ScheduledThreadPoolExecutor(1, Fleet::newThread, new ThreadPoolExecutor.DiscardPolicy());
@@ -53,6 +54,7 @@ public final class Fleet implements AutoCloseable {
             ? new PodSource(vertx, sources.kubernetes(), System.getenv(), view, journal)
             : null;
     collectors = new Collectors(vertx, policy, sources.probe(), pods);
+    collectors.holdBackWhile(() -> thread.getQueue().size() > MOST_QUEUED);
     tracker =
         new Tracker(
             policy,

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
@@ -20,8 +21,10 @@ public final class AdminCollector implements AutoCloseable {
   private final String statFilter;
   private final AdminParsers parsers;
   private final Transport transport;
-  private final FirstPolls firstPolls;
+  private final Admission firstPolls;
+  private final Admission laterPolls;
   private final Set<AdminWatch> watches = new HashSet<>();
+  private volatile BooleanSupplier isBehind = () -> false;
   private boolean closed;
 
   /**
@@ -44,7 +47,13 @@ public final class AdminCollector implements AutoCloseable {
     this.statFilter = Pattern.compile(statFilter).pattern();
     this.parsers = new AdminParsers(contents);
     this.transport = new Transport(vertx, limits);
-    this.firstPolls = new FirstPolls(transport);
+    // A first poll reads everything.
+    this.firstPolls = new Admission(transport, 8, () -> isBehind.getAsBoolean());
+    this.laterPolls =
+        new Admission(
+            transport,
+            32 * Runtime.getRuntime().availableProcessors(),
+            () -> isBehind.getAsBoolean());
   }
 
   /**
@@ -61,7 +70,15 @@ public final class AdminCollector implements AutoCloseable {
     AdminConnection connection = new AdminConnection(transport, address);
     Poller poller = new Poller(connection, parsers, statFilter);
     AdminWatch watch =
-        new AdminWatch(transport, firstPolls, connection, poller, interval, listener, this::forget);
+        new AdminWatch(
+            transport,
+            firstPolls,
+            laterPolls,
+            connection,
+            poller,
+            interval,
+            listener,
+            this::forget);
     watches.add(watch);
     watch.start();
     return watch;
@@ -70,6 +87,11 @@ public final class AdminCollector implements AutoCloseable {
   /** Sets the credentials of all watches, present and future, from their next request on. */
   public void use(AdminAccess access) {
     transport.use(access);
+  }
+
+  /** No poll begins while the listeners have so much left to do that its answer would grow old. */
+  public void holdBackWhile(BooleanSupplier listenersAreBehind) {
+    isBehind = listenersAreBehind;
   }
 
   private synchronized void forget(AdminWatch watch) {

@@ -16,6 +16,7 @@ import io.vertx.core.http.HttpConnectOptions;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.SocketAddress;
+import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -28,6 +29,7 @@ final class AdminConnection {
 
   private volatile @Nullable HttpClientConnection socket;
   private volatile boolean closed;
+  private volatile long askedAtNanos = System.nanoTime();
 
   // The rest belongs to the event loop.
   private AdminAccess access = AdminAccess.NONE;
@@ -48,9 +50,15 @@ final class AdminConnection {
 
   /** The caller waits for each answer before it asks again. */
   <T> CompletableFuture<Answer<T>> get(String path, AnswerParser<T> parser) {
+    askedAtNanos = System.nanoTime();
     return closed
         ? failedFuture(new CancellationException())
         : new Exchange<>(this, transport, path, parser).start();
+  }
+
+  /** How long ago the latest request was made. */
+  Duration sinceAsked() {
+    return Duration.ofNanos(System.nanoTime() - askedAtNanos);
   }
 
   boolean isOpen() {

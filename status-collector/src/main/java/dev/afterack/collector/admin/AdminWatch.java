@@ -22,9 +22,11 @@ public final class AdminWatch implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(AdminWatch.class);
   private static final long ORIGIN_NANOS = System.nanoTime();
   private static final long NO_TIMER = -1;
+  private static final Duration LONG_WAIT = Duration.ofMillis(300);
 
   private final Transport transport;
-  private final FirstPolls firstPolls;
+  private final Admission firstPolls;
+  private final Admission laterPolls;
   private final AdminConnection connection;
   private final Poller poller;
   private final Timetable timetable;
@@ -39,13 +41,15 @@ public final class AdminWatch implements AutoCloseable {
 
   // These belong to the event loop.
   private boolean busy = true;
-  private boolean amongFirstPolls;
+  private @Nullable Duration beganAt;
+  private Runnable leave = () -> {};
   private long timer = NO_TIMER;
   private Turns.Turn turn = whole -> {};
 
   AdminWatch(
       Transport transport,
-      FirstPolls firstPolls,
+      Admission firstPolls,
+      Admission laterPolls,
       AdminConnection connection,
       Poller poller,
       Duration interval,
@@ -53,6 +57,7 @@ public final class AdminWatch implements AutoCloseable {
       Consumer<AdminWatch> onClose) {
     this.transport = transport;
     this.firstPolls = firstPolls;
+    this.laterPolls = laterPolls;
     this.connection = connection;
     this.poller = poller;
     this.timetable = new Timetable(connection.address().toString(), interval, now());
@@ -61,13 +66,7 @@ public final class AdminWatch implements AutoCloseable {
   }
 
   void start() {
-    transport.onLoop(
-        () ->
-            firstPolls.add(
-                () -> {
-                  amongFirstPolls = true;
-                  awaitTurn();
-                }));
+    transport.onLoop(this::awaitTurn);
   }
 
   /**
@@ -90,7 +89,7 @@ public final class AdminWatch implements AutoCloseable {
           transport.cancel(timer);
           connection.close();
           turn.end(false);
-          leaveFirstPolls();
+          leave.run();
         });
   }
 
@@ -101,27 +100,34 @@ public final class AdminWatch implements AutoCloseable {
     }
   }
 
-  private void leaveFirstPolls() {
-    if (amongFirstPolls) {
-      amongFirstPolls = false;
-      firstPolls.ended();
+  private void awaitTurn() {
+    if (!closed) {
+      busy = true;
+      turn = connection.address().turns().ask(() -> transport.onLoop(this::awaitAdmission));
     }
   }
 
-  private void awaitTurn() {
-    if (closed) {
-      leaveFirstPolls();
-      return;
-    }
-    busy = true;
-    turn = connection.address().turns().ask(() -> transport.onLoop(this::begin));
+  private void awaitAdmission() {
+    Admission admission = feed.awaitsFirstPoll() ? firstPolls : laterPolls;
+    Admission.Ticket ticket = new Admission.Ticket(this::begin, this::isKeptWaiting);
+    beganAt = null;
+    leave = () -> admission.ended(ticket);
+    admission.add(ticket, demanded.get());
+  }
+
+  private boolean isKeptWaiting() {
+    return beganAt != null
+        && now().minus(beganAt).compareTo(LONG_WAIT) > 0
+        && connection.sinceAsked().compareTo(LONG_WAIT) > 0;
   }
 
   private void begin() {
     if (closed) {
+      leave.run();
       return;
     }
     Duration began = now();
+    beganAt = began;
     // Cleared before the time is taken, so that no demand is met by a poll that began before it.
     boolean onDemand = demanded.getAndSet(false);
     Instant clock = Instant.now();
@@ -140,7 +146,7 @@ public final class AdminWatch implements AutoCloseable {
                         () -> {
                           busy = false;
                           turn.end(error == null);
-                          leaveFirstPolls();
+                          leave.run();
                           schedule();
                         });
                   }

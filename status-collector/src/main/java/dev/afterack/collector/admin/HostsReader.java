@@ -27,9 +27,11 @@ final class HostsReader {
   /** Empty where the whole page is better, or the only way. */
   CompletableFuture<Optional<Boolean>> named(Set<String> clusters) {
     Map<String, List<Host>> known = mirror.hosts;
+    if (known == null) {
+      return completedFuture(Optional.empty());
+    }
     List<List<String>> batches = AdminPaths.hostBatches(clusters);
-    if (known == null
-        || (batches.isEmpty() && !clusters.isEmpty())
+    if ((batches.isEmpty() && !clusters.isEmpty())
         || (batches.size() > 1 && 2 * clusters.size() > known.size())
         || pages.refusal(AdminPaths.HOSTS) != 0) {
       return completedFuture(Optional.empty());

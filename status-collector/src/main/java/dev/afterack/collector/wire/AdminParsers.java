@@ -7,6 +7,7 @@ import dev.afterack.collector.content.Contents;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.evidence.Host;
 import dev.afterack.model.evidence.ServerState;
+import dev.afterack.model.evidence.StatNames;
 import dev.afterack.model.evidence.Stats;
 import dev.afterack.model.evidence.TlsContext;
 import java.time.Instant;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class AdminParsers {
   private static final int MAX_REMEMBERED_HOSTS = 50_000;
 
+  private volatile StatNames lastNames = Stats.EMPTY.names();
   private final SeenResources resources;
   private final Cache<HashCode, Map.Entry<String, List<Host>>> clusterStatuses =
       CacheBuilder.newBuilder()
@@ -89,7 +91,9 @@ public final class AdminParsers {
 
   /** The counters and gauges of an answer that is much like the one before, with these texts. */
   public AnswerParser<Stats> statsAgain(Stats before, Map<String, String> texts) {
-    return new RepeatedStatsParser(before, texts);
+    // A proxy that is new most likely has the names of another.
+    StatNames expected = before.names().size() > 0 ? before.names() : lastNames;
+    return new RepeatedStatsParser(expected, texts, names -> lastNames = names);
   }
 
   /** For {@code /clusters?format=json}: the hosts of each cluster. */

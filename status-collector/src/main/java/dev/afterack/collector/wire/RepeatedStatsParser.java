@@ -9,6 +9,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Reads {@code /stats} once more. Nearly every line has a name that the answer before had, and only
@@ -29,10 +30,13 @@ final class RepeatedStatsParser extends LineAnswer<Stats> {
   private byte[] spelling = new byte[256];
   private int expected;
   private final Map<String, String> texts;
+  private final Consumer<StatNames> onOtherNames;
   private final StatsParser others = new StatsParser(name -> true, List.of());
 
-  RepeatedStatsParser(Stats before, Map<String, String> texts) {
-    this.known = before.names();
+  RepeatedStatsParser(
+      StatNames known, Map<String, String> texts, Consumer<StatNames> onOtherNames) {
+    this.known = known;
+    this.onOtherNames = onOtherNames;
     this.values = new long[known.size()];
     this.seen = new BitSet(known.size());
     this.texts = texts;
@@ -116,7 +120,9 @@ final class RepeatedStatsParser extends LineAnswer<Stats> {
     Map<String, Long> all = new LinkedHashMap<>(2 * known.size());
     seen.stream().forEach(position -> all.put(known.get(position), values[position]));
     all.putAll(numbers);
-    return Stats.of(all, texts, SHARED_NAMES::intern);
+    Stats stats = Stats.of(all, texts, SHARED_NAMES::intern);
+    onOtherNames.accept(stats.names());
+    return stats;
   }
 
   private boolean takeIfKnown(Map.Entry<String, Long> stat) {

@@ -72,25 +72,29 @@ class RepeatedStatsParserTest {
   void readsWhatAFirstReadWould(
       @ForAll long seed, @ForAll @IntRange(min = 1, max = 800) int chunk) {
     Random random = new Random(seed);
-    Stats before = parse(new RepeatedStatsParser(Stats.EMPTY, Map.of()), answer(random), chunk);
+    Stats before = parse(after(Stats.EMPTY), answer(random), chunk);
     String text = answer(random);
     Map<String, Long> expected =
         parse(new StatsParser(name -> true, List.of()), text, chunk).numbers();
-    Stats after = parse(new RepeatedStatsParser(before, Map.of()), text, chunk);
+    Stats after = parse(after(before), text, chunk);
     assertThat(after.names("")).containsExactlyInAnyOrderElementsOf(expected.keySet());
     expected.forEach((name, value) -> assertThat(after.value(name)).isEqualTo(value));
   }
 
   @Test
   void proxiesWithTheSameStatsShareTheirNames() {
-    Stats one = parse(new RepeatedStatsParser(Stats.EMPTY, Map.of()), "a: 1\nb: 2\n", 3);
-    Stats other = parse(new RepeatedStatsParser(Stats.EMPTY, Map.of()), "b: 5\na: 6\n", 99);
+    Stats one = parse(after(Stats.EMPTY), "a: 1\nb: 2\n", 3);
+    Stats other = parse(after(Stats.EMPTY), "b: 5\na: 6\n", 99);
     assertThat(other.names()).isSameAs(one.names());
   }
 
   @Test
   void anotherProgramsAnswerIsRefused() {
-    assertThatThrownBy(() -> parse(new RepeatedStatsParser(Stats.EMPTY, Map.of()), "<html>\n", 9))
+    assertThatThrownBy(() -> parse(after(Stats.EMPTY), "<html>\n", 9))
         .isInstanceOf(MalformedAnswerException.class);
+  }
+
+  private static RepeatedStatsParser after(Stats before) {
+    return new RepeatedStatsParser(before.names(), Map.of(), names -> {});
   }
 }
