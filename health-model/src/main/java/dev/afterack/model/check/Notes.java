@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rules' latches for one Envoy process. A rule reads what was noted at the poll before and
  * keeps what should last; the rest is forgotten. Every change of a kept note is a database write,
- * so a note must hold nothing that moves with traffic. What does belongs in a passing note.
+ * so a note must hold nothing that moves with traffic. What does belongs in a passing note. Their
+ * texts are interned, since most proxies have the same.
  */
 public final class Notes {
   private final NavigableMap<String, String> before;
@@ -34,18 +35,18 @@ public final class Notes {
     SortedMap<String, String> found = new TreeMap<>();
     before
         .subMap(prefix, prefix + Character.MAX_VALUE)
-        .forEach((key, value) -> found.put(key.substring(prefix.length()), value));
+        .forEach((key, value) -> found.put(key.substring(prefix.length()).intern(), value));
     return found;
   }
 
   /** Hands a note to the next poll, and to the next run of Afterack. */
   public void keep(String key, String value) {
-    kept.put(key, value);
+    kept.put(key.intern(), value.intern());
   }
 
   /** Hands a note to the next poll only. */
   public void pass(String key, String value) {
-    passing.put(key, value);
+    passing.put(key.intern(), value.intern());
   }
 
   public Map<String, String> kept() {

@@ -8,6 +8,7 @@ import dev.afterack.model.Policy;
 import dev.afterack.model.Readiness;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceStatus;
+import dev.afterack.model.Statuses;
 import dev.afterack.model.Verdict;
 import dev.afterack.model.analysis.GrpcCache;
 import dev.afterack.model.analysis.HeldCertificates;
@@ -110,7 +111,7 @@ public final class Assessor {
     Verdicts.Judged judged =
         unknown != null
             ? new Verdicts.Judged(Verdict.UNKNOWN, unknown)
-            : Verdicts.judge(scene, ruling, resources.values(), false);
+            : Verdicts.judge(scene, ruling, Statuses.outlines(resources), false);
     Intent intent = evidence.csds().latest();
     Intent fresh = scene.intent();
 
@@ -160,7 +161,8 @@ public final class Assessor {
     latch.writeNotes(kept);
     Verdict recorded =
         known
-            ? Verdicts.judge(scene, ruling, assessment.resources().values(), true).verdict()
+            ? Verdicts.judge(scene, ruling, Statuses.outlines(assessment.resources()), true)
+                .verdict()
             : Verdict.UNKNOWN;
     Chronicle chronicle = new Chronicle(memory, assessment, scene);
     Keepsake keepsake =

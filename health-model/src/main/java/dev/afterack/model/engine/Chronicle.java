@@ -11,6 +11,7 @@ import dev.afterack.model.ResourceState;
 import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.Severity;
+import dev.afterack.model.Statuses;
 import dev.afterack.model.Sync;
 import dev.afterack.model.Transition;
 import dev.afterack.model.Transition.Kind;
@@ -124,18 +125,15 @@ final class Chronicle {
             null));
   }
 
-  @SuppressWarnings("ReferenceEquality") // A status that has not changed is the same object.
   private Map<ResourceKey, Keepsake.Recorded> recordResources() {
     // What was effective is not stored, so after a restart only the stored states have a past.
     Map<ResourceKey, ResourceStatus> watched = previous == null ? Map.of() : previous.resources();
     Map<ResourceKey, Keepsake.Recorded> states = new HashMap<>();
-    for (ResourceStatus status : current.resources().values()) {
+    for (ResourceStatus status : Statuses.noteworthy(current.resources(), watched)) {
       ResourceKey key = status.key();
       Keepsake.Recorded recorded = before.states().get(key);
       ResourceStatus was = watched.get(key);
-      if (was == status && recorded == null && status.state() == ResourceState.EFFECTIVE) {
-        continue;
-      }
+
       noteApplied(was, status, !watched.isEmpty());
       ResourceState from =
           recorded != null ? recorded.state() : was != null ? ResourceState.EFFECTIVE : null;
@@ -157,12 +155,12 @@ final class Chronicle {
     }
     Set<ResourceKey> left = new TreeSet<>(before.states().keySet());
     left.removeIf(key -> current.resources().containsKey(key));
-    watched.forEach(
-        (key, was) -> {
-          if (key.type() != ResourceType.ENDPOINTS && !current.resources().containsKey(key)) {
-            left.add(key);
-          }
-        });
+    for (ResourceStatus was : Statuses.noteworthy(watched, current.resources())) {
+      if (was.key().type() != ResourceType.ENDPOINTS
+          && !current.resources().containsKey(was.key())) {
+        left.add(was.key());
+      }
+    }
     for (ResourceKey key : left) {
       Keepsake.Recorded recorded = before.states().get(key);
       if (recorded != null && isAwaitingCsds() && !watched.containsKey(key)) {

@@ -144,7 +144,9 @@ final class ReadinessLatch {
               ? ""
               : whyUnloaded(listener, resources, unloaded);
       if (lacks.isEmpty()) {
-        latches.putIfAbsent(name, latches.containsKey(LATCHED) ? LATE : "");
+        latches.putIfAbsent(
+            latches.containsKey(name) ? name : name.intern(),
+            latches.containsKey(LATCHED) ? LATE : "");
       } else if (waitingFor.isEmpty() && !(sidecar && !Sidecars.isInbound(listener))) {
         waitingFor = lacks;
       }

@@ -7,6 +7,7 @@ import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceState;
 import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.ResourceType;
+import dev.afterack.model.Statuses;
 import dev.afterack.model.Verdict;
 import dev.afterack.model.analysis.Deliveries;
 import dev.afterack.model.analysis.Subscriptions;
@@ -20,7 +21,6 @@ import dev.afterack.model.evidence.Intended.Delivery;
 import dev.afterack.model.evidence.Intent;
 import dev.afterack.model.graph.Graph;
 import dev.afterack.model.graph.KeyIndex;
-import dev.afterack.model.graph.KeyedMap;
 import dev.afterack.model.graph.Node;
 import java.time.Instant;
 import java.util.Collections;
@@ -32,7 +32,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -72,42 +71,37 @@ final class States {
     if (before.verdict() == Verdict.UNKNOWN) {
       return before.resources();
     }
-    SortedMap<ResourceKey, ResourceStatus> resources = new TreeMap<>(before.resources());
+
     String reason = "Only fresh evidence can tell. " + cause;
-    resources.replaceAll(
-        (key, was) ->
-            was.state().isFault()
-                ? was
-                : new ResourceStatus(
-                    key,
-                    ResourceState.UNVERIFIED,
-                    false,
-                    reason,
-                    was.version(),
-                    was.intendedVersion(),
-                    was.live(),
-                    was.intended(),
-                    now,
-                    was.references(),
-                    was.needs(),
-                    was.provenance()));
-    return Collections.unmodifiableSortedMap(resources);
+    return Statuses.of(
+        KeyIndex.of(before.resources().keySet()),
+        before.resources(),
+        (key, was) -> unproven(Objects.requireNonNull(was), reason, now));
+  }
+
+  private static ResourceStatus unproven(ResourceStatus was, String reason, Instant now) {
+    return was.state().isFault()
+        ? was
+        : new ResourceStatus(
+            was.key(),
+            ResourceState.UNVERIFIED,
+            false,
+            reason,
+            was.version(),
+            was.intendedVersion(),
+            was.live(),
+            was.intended(),
+            now,
+            was.references(),
+            was.needs(),
+            was.provenance());
   }
 
   SortedMap<ResourceKey, ResourceStatus> resolve() {
     Assessment previous = memory.assessment();
     SortedMap<ResourceKey, ResourceStatus> known =
         previous == null ? Collections.emptySortedMap() : previous.resources();
-    // What has not changed stays the same object, so that others can skip it.
-    SortedMap<ResourceKey, ResourceStatus> resources =
-        KeyedMap.of(
-            keys(),
-            key -> {
-              ResourceStatus before = known.get(key);
-              ResourceStatus status = status(key, before);
-              return before != null && status.equals(before) ? before : status;
-            });
-    return resources.equals(known) ? known : resources;
+    return Statuses.of(keys(), known, this::status);
   }
 
   private KeyIndex keys() {

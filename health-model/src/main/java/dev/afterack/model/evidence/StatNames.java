@@ -5,6 +5,9 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The sorted names of some stats. Polls, and proxies, that have the same ones share them. */
@@ -15,6 +18,7 @@ public final class StatNames {
   private final int[] slots;
 
   private final int hash;
+  private final Map<String, int[]> bySuffix = new ConcurrentHashMap<>();
   private final boolean ascii;
 
   StatNames(Collection<String> unsorted) {
@@ -93,6 +97,16 @@ public final class StatNames {
       }
     }
     return true;
+  }
+
+  /** Their positions, worked out once. */
+  int[] endingWith(String suffix) {
+    return bySuffix.computeIfAbsent(
+        suffix,
+        unused ->
+            IntStream.range(0, names.length)
+                .filter(position -> names[position].endsWith(suffix))
+                .toArray());
   }
 
   List<String> startingWith(String prefix) {

@@ -71,10 +71,10 @@ public final class Stats {
     values.forEachDifference(other.values, action);
   }
 
-  /** Whether any stat whose name ends so is above zero. */
+  /** Whether any stat whose name ends so is above zero. The suffix is a constant. */
   public boolean countsAny(String suffix) {
-    for (int position = 0; position < names.size(); position++) {
-      if (values.get(position) != 0 && names.get(position).endsWith(suffix)) {
+    for (int position : names.endingWith(suffix)) {
+      if (values.get(position) != 0) {
         return true;
       }
     }

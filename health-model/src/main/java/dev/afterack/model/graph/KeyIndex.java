@@ -1,13 +1,10 @@
 package dev.afterack.model.graph;
 
 import dev.afterack.model.ResourceKey;
-import java.lang.ref.WeakReference;
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Map;
 import java.util.RandomAccess;
-import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * and keep what they know about them in arrays beside it.
  */
 public final class KeyIndex extends AbstractList<ResourceKey> implements RandomAccess {
-  private static final Map<KeyIndex, WeakReference<KeyIndex>> INDEXES = new WeakHashMap<>();
+  private static final Pool<KeyIndex> INDEXES = new Pool<>();
 
   /** So that a key from one index is found in another without comparing names. */
-  private static final Map<ResourceKey, WeakReference<ResourceKey>> KEYS = new WeakHashMap<>();
+  private static final Pool<ResourceKey> KEYS = new Pool<>();
 
   private final ResourceKey[] keys;
 
@@ -45,22 +42,10 @@ public final class KeyIndex extends AbstractList<ResourceKey> implements RandomA
     ResourceKey[] sorted = distinct.toArray(new ResourceKey[0]);
     Arrays.sort(sorted);
     KeyIndex index = new KeyIndex(sorted);
-    synchronized (INDEXES) {
-      if (!INDEXES.containsKey(index)) {
-        Arrays.setAll(sorted, position -> shared(KEYS, sorted[position]));
-      }
-      return shared(INDEXES, index);
+    if (!INDEXES.has(index)) {
+      Arrays.setAll(sorted, position -> KEYS.shared(sorted[position]));
     }
-  }
-
-  private static <T> T shared(Map<T, WeakReference<T>> pool, T value) {
-    WeakReference<T> known = pool.get(value);
-    T first = known == null ? null : known.get();
-    if (first != null) {
-      return first;
-    }
-    pool.put(value, new WeakReference<>(value));
-    return value;
+    return INDEXES.shared(index);
   }
 
   private int firstSlot(ResourceKey key) {

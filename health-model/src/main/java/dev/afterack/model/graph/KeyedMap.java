@@ -4,7 +4,6 @@ import dev.afterack.model.ResourceKey;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -24,9 +23,10 @@ public final class KeyedMap<V> extends AbstractMap<ResourceKey, V>
   private final KeyIndex keys;
   private final List<V> values;
 
-  private KeyedMap(KeyIndex keys, List<V> values) {
+  /** The values are in the order of the keys, and cannot be changed. */
+  public KeyedMap(KeyIndex keys, List<V> values) {
     this.keys = keys;
-    this.values = Collections.unmodifiableList(values);
+    this.values = values;
   }
 
   public static <V> KeyedMap<V> of(KeyIndex keys, Function<ResourceKey, V> valueOf) {
@@ -34,7 +34,7 @@ public final class KeyedMap<V> extends AbstractMap<ResourceKey, V>
     for (int position = 0; position < keys.size(); position++) {
       values.add(valueOf.apply(keys.get(position)));
     }
-    return new KeyedMap<>(keys, values);
+    return new KeyedMap<>(keys, List.copyOf(values));
   }
 
   @Override
@@ -60,8 +60,12 @@ public final class KeyedMap<V> extends AbstractMap<ResourceKey, V>
   }
 
   @Override
-  public Collection<V> values() {
+  public List<V> values() {
     return values;
+  }
+
+  public KeyIndex keys() {
+    return keys;
   }
 
   @Override

@@ -76,7 +76,7 @@ class GraphReuseTest {
     proxy.put("endpoints/shop", Configs.endpoints("shop", 81)).poll();
 
     assertThat(proxy.outcome.memory().graph().sharesLinksWith(graph)).isTrue();
-    assertThat(proxy.status("cluster/shop")).isSameAs(cluster);
+    assertThat(proxy.status("cluster/shop")).isEqualTo(cluster);
     assertThat(proxy.status("endpoints/shop").live().toString()).contains("81");
   }
 

@@ -6,6 +6,7 @@ import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceState;
 import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.ResourceType;
+import dev.afterack.model.Statuses;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Endpoint;
 import dev.afterack.server.history.LastGood.Pointer;
@@ -61,7 +62,6 @@ final class LastGoods {
     mirrored.remove(sourceKey);
   }
 
-  @SuppressWarnings("ReferenceEquality") // So does a status that has not changed.
   private Map<String, LastGoodTable.Unsaved> observe(
       Map<String, Seen> all,
       String name,
@@ -71,12 +71,10 @@ final class LastGoods {
     Seen before = all.getOrDefault(name, new Seen(Map.of(), Set.of()));
     Set<ResourceKey> lapsed = new HashSet<>();
     Map<String, LastGoodTable.Unsaved> replaced = new HashMap<>();
-    for (ResourceStatus was : before.resources().values()) {
+    for (ResourceStatus was : Statuses.noteworthy(before.resources(), resources)) {
       ResourceKey key = was.key();
       ResourceStatus is = resources.get(key);
-      if (is == was && was.state() == ResourceState.EFFECTIVE) {
-        continue;
-      }
+
       Content good = was.live();
       if (good == null
           || (was.state() != ResourceState.EFFECTIVE && !before.lapsed().contains(key))) {

@@ -8,6 +8,7 @@ import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceState;
 import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.ResourceType;
+import dev.afterack.model.Statuses;
 import dev.afterack.model.evidence.EnvoyProcess;
 import dev.afterack.server.fleet.SourceStatus;
 import dev.afterack.server.fleet.Watched;
@@ -39,7 +40,9 @@ public final class ProxyJson {
     json.set(
         "resourceCounts",
         Json.counts(
-            ResourceState.values(), assessment.resources().values(), ResourceStatus::state));
+            ResourceState.values(),
+            Statuses.outlines(assessment.resources()),
+            ResourceStatus::state));
     json.set(
         "findings",
         Json.array(

@@ -6,6 +6,7 @@ import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceState;
 import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.ResourceType;
+import dev.afterack.model.Statuses;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -52,7 +53,7 @@ final class Group {
     }
     addEvidence("admin", assessment.adminReadAt());
     addEvidence("csds", assessment.csdsReadAt());
-    for (ResourceStatus resource : assessment.resources().values()) {
+    for (ResourceStatus resource : Statuses.outlines(assessment.resources())) {
       counts[resource.key().type().ordinal()][resource.state().ordinal()]++;
       if (resource.state() != ResourceState.EFFECTIVE) {
         notEffective.merge(new Named(resource.key(), resource.state()), 1, Integer::sum);
