@@ -189,7 +189,7 @@ public final class Fleet implements AutoCloseable {
 
   private void watchIstiod(Sources sources, Duration interval) {
     Istiod settings = sources.istiod();
-    Istiods istiods = tracker.istiods;
+    Istiods istiods = tracker.istiods();
     if (!settings.named().isEmpty()) {
       if (pods == null) {
         istiods.admitStrangers();

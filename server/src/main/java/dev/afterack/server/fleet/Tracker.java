@@ -1,6 +1,5 @@
 package dev.afterack.server.fleet;
 
-import dev.afterack.collector.csds.CsdsSnapshot;
 import dev.afterack.collector.csds.CsdsSource;
 import dev.afterack.collector.targets.Target;
 import dev.afterack.model.Assessment;
@@ -18,7 +17,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +24,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * Turns feeds into assessments. Everything here runs on one thread, and a proxy waits in its queue
@@ -34,7 +31,6 @@ import java.util.stream.Stream;
  */
 final class Tracker {
   private static final int CONFIRMATIONS_PER_PROXY = 2;
-  private static final int CONFIRMATIONS_PER_CONTROL_PLANE = 4;
 
   /** The health model. */
   interface Assessor {
@@ -49,9 +45,7 @@ final class Tracker {
   private final InstantSource clock;
   private final Roster roster;
   private final Publisher publisher;
-  private final List<Source<CsdsSnapshot>> controlPlanes = new ArrayList<>();
-  final Istiods istiods;
-  private final Map<String, CsdsSource> csdsByName = new HashMap<>();
+  private final ControlPlanes controlPlanes;
   private final Departures departures = new Departures();
   private Policy policy;
   private boolean unsettled;
@@ -73,13 +67,18 @@ final class Tracker {
     this.clock = clock;
     this.roster = new Roster(policy, journal, view.share() == null);
     this.publisher = new Publisher(view, journal, thread);
-    this.istiods = new Istiods(policy.interval(), journal, view, thread, this::onIntent);
+    this.controlPlanes =
+        new ControlPlanes(policy.interval(), pollers, journal, view, thread, this::onIntent);
+  }
+
+  Istiods istiods() {
+    return controlPlanes.istiods();
   }
 
   /** On return every proxy is in the view, judged from what was stored about it. */
   void start(List<Target> targets, List<CsdsSource> csds) {
-    csds.stream().distinct().forEach(this::watchControlPlane);
-    if (!controlPlanes.isEmpty() || istiods.isInUse()) {
+    controlPlanes.setServices(csds);
+    if (controlPlanes.areInUse()) {
       roster.restoreNodes();
     }
     setTargets(targets);
@@ -124,19 +123,7 @@ final class Tracker {
   /** Takes what a reloaded config says, and judges every proxy by it. */
   void reconfigure(List<Target> targets, List<CsdsSource> csds, List<SeverityOverride> overrides) {
     policy = new Policy(policy.interval(), policy.grace(), overrides);
-    for (Source<CsdsSnapshot> source : List.copyOf(controlPlanes)) {
-      if (!csds.contains(csdsByName.get(source.address()))) {
-        csdsByName.remove(source.address());
-        source.close();
-        controlPlanes.remove(source);
-        view.removeSource(source.status(null));
-      }
-    }
-    for (CsdsSource source : csds) {
-      if (!csdsByName.containsKey(source.name())) {
-        watchControlPlane(source);
-      }
-    }
+    controlPlanes.setServices(csds);
     setTargets(targets);
     roster.members().forEach(this::enqueue);
   }
@@ -150,7 +137,7 @@ final class Tracker {
   void tick() {
     Instant now = clock.instant();
     departures.expire(now);
-    if (!controlPlanes.isEmpty() || istiods.isInUse()) {
+    if (controlPlanes.areInUse()) {
       settle();
     }
     // More than an interval, or a poll that is a little late would be assessed twice.
@@ -171,10 +158,10 @@ final class Tracker {
       if (member.admin != null && proxyIds.contains(member.id)) {
         member.urgency.awaitedAmong(proxyIds.size());
         member.admin.request(now);
-        istiods.await(member);
+        istiods().await(member);
       }
     }
-    intentSources().forEach(source -> source.request(now));
+    controlPlanes.sources().forEach(source -> source.request(now));
   }
 
   Ownership ownership() {
@@ -195,7 +182,7 @@ final class Tracker {
   }
 
   void stop() {
-    intentSources().forEach(Source::close);
+    controlPlanes.sources().forEach(Source::close);
     for (Member member : roster.members()) {
       member.gone = true;
       if (member.admin != null) {
@@ -223,16 +210,6 @@ final class Tracker {
     }
   }
 
-  private void watchControlPlane(CsdsSource csds) {
-    csdsByName.put(csds.name(), csds);
-    PollBudget budget = new PollBudget(CONFIRMATIONS_PER_CONTROL_PLANE, policy.interval());
-    Source<CsdsSnapshot> source =
-        new Source<>(SourceStatus.Kind.CSDS, csds.name(), CsdsSnapshot::readAt, budget);
-    controlPlanes.add(source);
-    view.putSource(source.status(null));
-    source.polledBy(pollers.csds(csds, feed -> thread.execute(() -> onCsds(source, feed))));
-  }
-
   private void onAdmin(Member member, int term, Feed<AdminEvidence> feed) {
     if (member.gone || member.term != term || member.admin == null) {
       return;
@@ -254,23 +231,9 @@ final class Tracker {
     enqueue(member);
   }
 
-  private void onCsds(Source<CsdsSnapshot> source, Feed<CsdsSnapshot> feed) {
-    if (!controlPlanes.contains(source)) {
-      return;
-    }
-    source.accept(feed, null, journal);
-    onIntent();
-    thread.execute(
-        () -> {
-          if (controlPlanes.contains(source)) {
-            view.putSource(source.status(null));
-          }
-        });
-  }
-
   private void onIntent() {
     settle();
-    CsdsJoin said = join();
+    CsdsJoin said = controlPlanes.join();
     for (Member member : roster.members()) {
       if (IntentNews.concerns(member, said.about(member.identity.nodeId()), policy.interval())) {
         enqueue(member);
@@ -278,18 +241,14 @@ final class Tracker {
     }
   }
 
-  private Stream<Source<CsdsSnapshot>> intentSources() {
-    return Stream.concat(controlPlanes.stream(), istiods.sources().stream());
-  }
-
   private void settle() {
     unsettled = false;
     Instant now = clock.instant();
-    for (Member standIn : istiods.match(roster)) {
+    for (Member standIn : istiods().match(roster)) {
       roster.remove(standIn);
       publisher.withdraw(standIn, "It is now a target, under its node id.", now);
     }
-    Roster.Changes changes = roster.settle(join(), now);
+    Roster.Changes changes = roster.settle(controlPlanes.join(), now);
     changes.claimed().forEach(publisher::handOver);
     for (Member member : changes.left()) {
       publisher.withdraw(member, "No control plane lists it any more.", now);
@@ -301,16 +260,7 @@ final class Tracker {
         assess(member);
       }
     }
-    view.setJoining(
-        roster.holdsBack()
-            || controlPlanes.stream().anyMatch(Source::isAwaited)
-            || istiods.isAwaited());
-  }
-
-  private CsdsJoin join() {
-    return new CsdsJoin(
-        Stream.concat(controlPlanes.stream().map(Source::feed), istiods.feeds().stream()).toList(),
-        policy.interval());
+    view.setJoining(roster.holdsBack() || controlPlanes.areAwaited());
   }
 
   private void enqueue(Member member) {
@@ -336,7 +286,7 @@ final class Tracker {
       return;
     }
     Instant now = clock.instant();
-    Feed<Intent> csds = join().about(member.identity.nodeId());
+    Feed<Intent> csds = controlPlanes.join().about(member.identity.nodeId());
     member.intent = csds;
     Intent intent = csds.latest();
     if (member.admin == null && intent != null && intent.connected()) {
@@ -348,7 +298,7 @@ final class Tracker {
               ? Evidence.live(Feed.none(), Feed.awaited())
               : Evidence.live(Feed.awaited(), Feed.none());
       member.assessedAt = now;
-      istiods.assessed(member, Verdict.UNKNOWN);
+      istiods().assessed(member, Verdict.UNKNOWN);
       publisher.holdPlace(member, assessOrGiveUp(member, none, now).assessment());
       return;
     }
@@ -363,13 +313,13 @@ final class Tracker {
     Outcome outcome = assessOrGiveUp(member, evidence, now);
     member.memory = outcome.memory();
     publisher.publish(member, outcome);
-    istiods.assessed(member, outcome.assessment().verdict());
+    istiods().assessed(member, outcome.assessment().verdict());
     member.urgency.assessed(outcome.assessment(), evidence.admin());
     if (outcome.assessment().wantsAnotherLook()) {
       if (member.admin != null) {
         member.admin.confirm(now);
       }
-      intentSources().forEach(source -> source.confirm(now));
+      controlPlanes.sources().forEach(source -> source.confirm(now));
     }
   }
 
