@@ -31,6 +31,7 @@ final class ApiServer implements AutoCloseable {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final int UNAUTHORIZED = 401;
   private static final int FORBIDDEN = 403;
+  private static final int MAX_RETRY_SECONDS = 60;
 
   private final Session session;
   private final ByteBudget budget;
@@ -99,12 +100,12 @@ final class ApiServer implements AutoCloseable {
       for (byte[] line; (line = chunks.nextLine(body::consume, deadline)) != null; ) {
         count(line.length + 1L);
         if (!response.isSuccessful()) {
-          throw refusal(response.code(), line, right);
+          throw refusal(response, line, right);
         }
         onEvent.accept(JSON.readTree(line));
       }
       if (!response.isSuccessful()) {
-        throw refusal(response.code(), new byte[0], right);
+        throw refusal(response, new byte[0], right);
       }
     } catch (IOException | TimeoutException e) {
       throw unreachable(e);
@@ -135,7 +136,7 @@ final class ApiServer implements AutoCloseable {
                               && rejected.getBody() != null
                           ? rejected.getBody().getBytes()
                           : new byte[0];
-                  throw refusal(refused.getResponse().code(), said, right);
+                  throw refusal(refused.getResponse(), said, right);
                 }
               }
               throw unreachable(error);
@@ -158,7 +159,7 @@ final class ApiServer implements AutoCloseable {
     byte[] body = Objects.requireNonNullElse(response.body(), new byte[0]);
     count(body.length);
     if (!response.isSuccessful()) {
-      throw refusal(response.code(), body, right);
+      throw refusal(response, body, right);
     }
     try {
       return JSON.readTree(body);
@@ -177,7 +178,8 @@ final class ApiServer implements AutoCloseable {
     }
   }
 
-  private KubeException refusal(int status, byte[] body, Right right) {
+  private KubeException refusal(HttpResponse<?> response, byte[] body, Right right) {
+    int status = response.code();
     String said = reasonIn(body);
     // A certificate from an authority that the server does not name is not sent at all.
     if (status == UNAUTHORIZED || (status == FORBIDDEN && said.contains("system:anonymous"))) {
@@ -199,7 +201,19 @@ final class ApiServer implements AutoCloseable {
               + ".");
     }
     return new KubeException(
-        status, described() + " answered " + status + " when asked to " + right + said + ".");
+        status,
+        described() + " answered " + status + " when asked to " + right + said + ".",
+        retryAfter(response));
+  }
+
+  private static Duration retryAfter(HttpResponse<?> response) {
+    return response.headers().entrySet().stream()
+        .filter(header -> header.getKey().equalsIgnoreCase("Retry-After"))
+        .flatMap(header -> header.getValue().stream())
+        .filter(value -> value.matches("[0-9]{1,9}"))
+        .map(value -> Duration.ofSeconds(Math.min(Long.parseLong(value), MAX_RETRY_SECONDS)))
+        .findFirst()
+        .orElse(Duration.ZERO);
   }
 
   private static String reasonIn(byte[] status) {

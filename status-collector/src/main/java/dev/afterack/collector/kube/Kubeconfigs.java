@@ -2,6 +2,7 @@ package dev.afterack.collector.kube;
 
 import static java.util.function.Predicate.not;
 
+import com.google.common.net.UrlEscapers;
 import dev.afterack.collector.targets.TextFiles;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.ExecConfig;
@@ -12,6 +13,7 @@ import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,8 +23,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the cluster and the credentials, in the order that kubectl does. */
-record Kubeconfigs(ClusterAccess access, Map<String, String> environment) {
+record Kubeconfigs(ClusterAccess access, Map<String, String> environment, CredentialPlugin plugin) {
   private static final String SERVICE_ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
+
+  Kubeconfigs(ClusterAccess access, Map<String, String> environment) {
+    this(access, environment, new CredentialPlugin());
+  }
 
   /**
    * Reads the files afresh, and runs the credential plugin if there is one.
@@ -71,17 +77,23 @@ record Kubeconfigs(ClusterAccess access, Map<String, String> environment) {
             + ": ";
     // Left alone, fabric8 takes the current context for an unknown one, and a default server.
     NamedContext context = context(parsed, where);
-    String cluster = context.getContext().getCluster();
-    if (Stream.of(parsed)
-        .flatMap(file -> listed(file.getClusters()))
-        .noneMatch(
-            named ->
-                Objects.equals(named.getName(), cluster)
-                    && named.getCluster() != null
-                    && named.getCluster().getServer() != null)) {
-      throw new KubeException(
-          where + "context " + context.getName() + " (expected: a cluster with a server)");
-    }
+    io.fabric8.kubernetes.api.model.Cluster cluster =
+        Stream.of(parsed)
+            .flatMap(file -> listed(file.getClusters()))
+            .filter(
+                named ->
+                    named.getCluster() != null
+                        && Objects.equals(named.getName(), context.getContext().getCluster()))
+            .map(named -> named.getCluster())
+            .findFirst()
+            .filter(found -> isSet(found.getServer()))
+            .orElseThrow(
+                () ->
+                    new KubeException(
+                        where
+                            + "context "
+                            + context.getName()
+                            + " (expected: a cluster with a server)"));
     Optional<AuthInfo> user =
         Stream.of(parsed)
             .flatMap(file -> listed(file.getUsers()))
@@ -91,7 +103,7 @@ record Kubeconfigs(ClusterAccess access, Map<String, String> environment) {
                         && Objects.equals(named.getName(), context.getContext().getUser()))
             .map(NamedAuthInfo::getUser)
             .findFirst();
-    ExecConfig plugin = user.map(AuthInfo::getExec).orElse(null);
+    ExecConfig exec = user.map(AuthInfo::getExec).orElse(null);
     user.ifPresent(found -> found.setExec(null));
     Config config = Config.empty();
     try {
@@ -100,8 +112,18 @@ record Kubeconfigs(ClusterAccess access, Map<String, String> environment) {
       throw new KubeException(
           where + "the credentials of context " + context.getName() + " cannot be read");
     }
-    user.ifPresent(found -> complete(config, found, plugin));
-    useProxy(config);
+    String proxy = ApiProxy.of(cluster.getServer(), cluster.getProxyUrl(), environment);
+    config.setHttpProxy(proxy);
+    config.setHttpsProxy(proxy);
+    user.ifPresent(found -> impersonate(config, found));
+    if (cluster.getServer().startsWith("http://")) {
+      // As with kubectl, no credential is sent in the clear.
+      config.setAutoOAuthToken(null);
+      config.setAuthProvider(null);
+      config.setUsername(null);
+    } else {
+      user.ifPresent(found -> signIn(config, found, exec, cluster));
+    }
     return config;
   }
 
@@ -138,35 +160,52 @@ record Kubeconfigs(ClusterAccess access, Map<String, String> environment) {
   }
 
   /** Adds what fabric8 leaves out. */
-  private static void complete(Config config, AuthInfo user, @Nullable ExecConfig plugin) {
+  private void signIn(
+      Config config,
+      AuthInfo user,
+      @Nullable ExecConfig exec,
+      io.fabric8.kubernetes.api.model.Cluster cluster) {
     Path holder = KubeConfigUtils.getFileWithNamedAuthInfo(config.getCurrentContext()).toPath();
-    if (user.getTokenFile() != null) {
+    if (isSet(user.getTokenFile())) {
       config.setAutoOAuthToken(read(holder.resolveSibling(user.getTokenFile())));
     }
-    if (user.getAs() != null) {
-      config.getRequestConfig().setImpersonateUsername(user.getAs());
-      config
-          .getRequestConfig()
-          .setImpersonateGroups(listed(user.getAsGroups()).toArray(String[]::new));
-    }
-    if (plugin != null && config.getAutoOAuthToken() == null) {
-      CredentialPlugin.signIn(config, plugin, holder);
+    if (exec != null
+        && Stream.of(
+                config.getAutoOAuthToken(),
+                user.getUsername(),
+                user.getClientCertificate(),
+                user.getClientCertificateData())
+            .noneMatch(Kubeconfigs::isSet)) {
+      plugin.signIn(config, exec, cluster, holder);
     }
   }
 
-  private void useProxy(Config config) {
-    String proxy =
-        variable("HTTPS_PROXY").isEmpty() ? variable("https_proxy") : variable("HTTPS_PROXY");
-    boolean loopback =
-        config.getMasterUrl().matches("\\w+://(localhost|127\\.[0-9.]+|\\[::1])([:/].*)?");
-    if (config.getHttpsProxy() == null && !proxy.isEmpty() && !loopback) {
-      config.setHttpsProxy(proxy.contains("://") ? proxy : "http://" + proxy);
-      config.setNoProxy(
-          Stream.of((variable("NO_PROXY") + "," + variable("no_proxy")).split(","))
-              .map(String::strip)
-              .filter(not(String::isEmpty))
-              .toArray(String[]::new));
+  private static void impersonate(Config config, AuthInfo user) {
+    if (!isSet(user.getAs())) {
+      return;
     }
+    Map<String, List<String>> extras = new HashMap<>();
+    if (user.getAsUserExtra() != null) {
+      // Each key becomes part of a header's name.
+      user.getAsUserExtra()
+          .forEach(
+              (key, values) ->
+                  extras.put(
+                      UrlEscapers.urlFormParameterEscaper().escape(key).replace("+", "%20"),
+                      values));
+    }
+    config.getRequestConfig().setImpersonateUsername(user.getAs());
+    config
+        .getRequestConfig()
+        .setImpersonateGroups(listed(user.getAsGroups()).toArray(String[]::new));
+    config.getRequestConfig().setImpersonateExtras(extras);
+    if (isSet(user.getAsUid())) {
+      config.setCustomHeaders(Map.of("Impersonate-Uid", user.getAsUid()));
+    }
+  }
+
+  private static boolean isSet(@Nullable String field) {
+    return field != null && !field.isEmpty();
   }
 
   private Config inCluster() {

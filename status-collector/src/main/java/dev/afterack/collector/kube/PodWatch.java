@@ -90,6 +90,7 @@ final class PodWatch implements AutoCloseable {
       }
     } catch (KubeException e) {
       publish(false, e.status() == GONE ? null : e.getMessage());
+      Thread.sleep(e.retryAfter().toMillis());
     } catch (RuntimeException e) {
       if (!closed) {
         log.error("Failed to read pods", e);

@@ -10,7 +10,6 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
 import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClient;
-import io.fabric8.kubernetes.client.vertx5.Vertx5HttpClientFactory;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.io.File;
@@ -32,6 +31,7 @@ final class Session implements AutoCloseable {
   private static final int CLOSE_SECONDS = 2;
 
   private final Vertx vertx;
+  private final CredentialPlugin plugin = new CredentialPlugin();
   private final Kubeconfigs kubeconfigs;
   private final String server;
   private final String namespace;
@@ -44,11 +44,12 @@ final class Session implements AutoCloseable {
 
   Session(Vertx vertx, ClusterAccess access, Map<String, String> environment) {
     this.vertx = vertx;
-    Config config = new Kubeconfigs(access, environment).load();
+    Config config = new Kubeconfigs(access, environment, plugin).load();
     // A later `kubectl config use-context` must not move us to another cluster.
     String context =
         config.getCurrentContext() == null ? null : config.getCurrentContext().getName();
-    kubeconfigs = new Kubeconfigs(new ClusterAccess(access.kubeconfig(), context), environment);
+    kubeconfigs =
+        new Kubeconfigs(new ClusterAccess(access.kubeconfig(), context), environment, plugin);
     String url = CharMatcher.is('/').trimTrailingFrom(config.getMasterUrl());
     server = url.contains("://") ? url : "https://" + url;
     namespace = Strings.isNullOrEmpty(config.getNamespace()) ? "default" : config.getNamespace();
@@ -78,11 +79,14 @@ final class Session implements AutoCloseable {
 
   /** May run a credential plugin, so it is not for the event loop. */
   synchronized void refresh() {
-    boolean urgent = suspect;
+    boolean urgent = suspect || plugin.hasExpired();
     if (closed || (!urgent && System.nanoTime() - readNanos < REREAD.toNanos())) {
       return;
     }
     readNanos = System.nanoTime();
+    if (suspect) {
+      plugin.forget();
+    }
     try {
       Config config = kubeconfigs.load();
       suspect = false;
@@ -111,7 +115,7 @@ final class Session implements AutoCloseable {
     }
     try {
       KeyManager[] identity = ClientCertificates.takeFrom(config);
-      HttpClient.Builder builder = new Vertx5HttpClientFactory(vertx).newBuilder(config);
+      HttpClient.Builder builder = new ApiClients(vertx, config).newBuilder(config);
       if (identity != null) {
         builder.sslContext(identity, SSLUtils.trustManagers(config));
       }
@@ -127,7 +131,12 @@ final class Session implements AutoCloseable {
 
   private static HashCode tlsDigest(Config config) {
     Hasher hasher = Hashing.sha256().newHasher();
-    hasher.putUnencodedChars(config.getCaCertData() + " " + config.getClientCertData());
+    hasher.putUnencodedChars(
+        config.getCaCertData()
+            + " "
+            + config.getClientCertData()
+            + " "
+            + config.getTlsServerName());
     Stream.of(config.getCaCertFile(), config.getClientCertFile())
         .filter(Objects::nonNull)
         .forEach(file -> hasher.putLong(new File(file).lastModified()));
