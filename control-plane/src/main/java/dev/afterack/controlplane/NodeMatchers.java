@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
@@ -19,6 +20,7 @@ import java.util.regex.PatternSyntaxException;
 final class NodeMatchers {
   private static final int MAX_REGEX_LENGTH = 1000;
   private static final int MAX_REGEX_STEPS = 1_000_000;
+  private static final Pattern POSIX_CLASS = Pattern.compile("\\[:(\\^?)([a-z]+):]");
 
   static final class InvalidMatcherException extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -72,7 +74,10 @@ final class NodeMatchers {
           value -> value.hasBoolValue() && value.getBoolValue() == matcher.getBoolMatch();
       case PRESENT_MATCH ->
           value ->
-              (value.getKindCase() != Value.KindCase.KIND_NOT_SET) == matcher.getPresentMatch();
+              !value.hasStructValue()
+                  && !value.hasListValue()
+                  && (value.getKindCase() != Value.KindCase.KIND_NOT_SET)
+                      == matcher.getPresentMatch();
       case DOUBLE_MATCH -> number(matcher.getDoubleMatch(), place + ".double_match");
       case STRING_MATCH -> {
         Predicate<String> text = string(matcher.getStringMatch(), place + ".string_match");
@@ -138,7 +143,7 @@ final class NodeMatchers {
     }
     Pattern pattern;
     try {
-      pattern = Pattern.compile(regex);
+      pattern = Pattern.compile(inJavasSyntax(regex));
     } catch (PatternSyntaxException e) {
       throw new InvalidMatcherException(
           place, regex, "a regular expression; " + e.getDescription());
@@ -151,6 +156,24 @@ final class NodeMatchers {
             place, regex, "a match within " + MAX_REGEX_STEPS + " steps");
       }
     };
+  }
+
+  /** Java lacks RE2's named groups, and reads a class such as [[:digit:]] as a set of letters. */
+  private static String inJavasSyntax(String regex) {
+    return POSIX_CLASS
+        .matcher(regex.replace("(?P<", "(?<"))
+        .replaceAll(
+            found -> {
+              String name = found.group(2);
+              String members =
+                  switch (name) {
+                    case "word" -> "\\w";
+                    case "ascii" -> "\\p{ASCII}";
+                    case "xdigit" -> "\\p{XDigit}";
+                    default -> "\\p{" + Ascii.toUpperCase(name.charAt(0)) + name.substring(1) + "}";
+                  };
+              return Matcher.quoteReplacement("[" + found.group(1) + members + "]");
+            });
   }
 
   /** Java's regular expressions backtrack, unlike the RE2 that callers expect. */

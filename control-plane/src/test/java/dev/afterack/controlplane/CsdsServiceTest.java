@@ -68,6 +68,9 @@ class CsdsServiceTest {
       node_id { contains: "dge" } | Edge-2 edge-1
       node_id { safe_regex { regex: "[a-z]+-.?" } } | edge-1 mesh-1
       node_id { safe_regex { regex: "edge" } } | ''
+      node_id { safe_regex { regex: "(?P<kind>[[:lower:]]+)[[:^word:]][[:xdigit:]]" } } | edge-1 mesh-1
+      node_metadatas { path { key: "pod" } value { present_match: true } } | ''
+      node_metadatas { path { key: "tags" } value { present_match: true } } | ''
       node_id { exact: "edge-1" } } node_matchers { node_id { exact: "mesh-1" } | edge-1 mesh-1
       node_id { suffix: "2" } node_metadatas { path { key: "canary" } value { bool_match: true } } | ''
       node_metadatas { path { key: "canary" } value { bool_match: true } } | edge-1

@@ -223,9 +223,9 @@ public final class CsdsAnswers {
                     .map(message -> contents.admit(type, ProtoTrees.of(message))));
   }
 
-  /** Null if it is not set. */
+  /** Null if it is not set, for which Go writes the year 1. */
   public static @Nullable Instant instant(Timestamp time) {
-    return Timestamps.isValid(time) && (time.getSeconds() != 0 || time.getNanos() != 0)
+    return Timestamps.isValid(time) && Timestamps.compare(time, Timestamps.EPOCH) > 0
         ? Instant.ofEpochSecond(time.getSeconds(), time.getNanos())
         : null;
   }

@@ -65,6 +65,16 @@ class CsdsAnswersTest {
   }
 
   @Test
+  void theYearOneIsGosWordForNever() {
+    GenericXdsConfig.Builder entry = entry(CLUSTER).setConfigStatus(ConfigStatus.STALE);
+    entry
+        .getLastUpdatedBuilder()
+        .setSeconds(Instant.parse("0001-01-01T00:00:00Z").getEpochSecond());
+
+    assertThat(read(node().addGenericXdsConfigs(entry)).resources().get(APP).sentAt()).isNull();
+  }
+
+  @Test
   void anEntryWithoutANameSpeaksForItsType() {
     Intent intent =
         read(
