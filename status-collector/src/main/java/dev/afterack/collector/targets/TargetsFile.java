@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -75,8 +76,12 @@ public final class TargetsFile {
     // Nothing here recurses into aliases, so each costs no more than what it names.
     options.setMaxAliasesForCollections(10_000);
     options.setMergeOnCompose(true);
-    String yaml = text.stripLeading().startsWith("[") ? jsonAsYaml(text) : text;
+    String yaml = isJson() ? jsonAsYaml(text) : text;
     return new Yaml(options).composeAll(new StringReader(yaml));
+  }
+
+  private boolean isJson() {
+    return text.stripLeading().startsWith("[");
   }
 
   /** The YAML parser reads all of JSON but its tabs and its escaped slashes. */
@@ -85,14 +90,23 @@ public final class TargetsFile {
   }
 
   private void group(Node group) {
-    Map<String, NodeTuple> fields = fields(group, "a group, such as {targets: [HOST:PORT]}");
-    fields.forEach(
-        (key, field) -> {
-          if (!key.equals("targets") && !key.equals("labels")) {
-            throw bad(field.getKeyNode(), "targets or labels");
-          }
-        });
+    // Prometheus takes JSON's keys in either case, and Go programs write Targets and Labels.
+    Map<String, NodeTuple> fields = new HashMap<>();
+    fields(group, "a group, such as {targets: [HOST:PORT]}")
+        .forEach(
+            (spelled, field) -> {
+              String key = spelled.toLowerCase(Locale.ROOT);
+              if (!key.equals("targets") && !key.equals("labels")) {
+                throw bad(field.getKeyNode(), "targets or labels");
+              }
+              if (fields.put(key, field) != null) {
+                throw bad(field.getKeyNode(), "each key only once");
+              }
+            });
     NodeTuple targets = fields.get("targets");
+    if (targets == null && isJson()) {
+      return; // An empty list was left out. JSON that is cut off does not parse.
+    }
     if (targets == null) {
       throw bad(group.getStartMark(), "a group without targets", "targets: [HOST:PORT, ...]");
     }

@@ -91,6 +91,8 @@ class TargetsTest {
             TargetsFile.read(write("[\n\t{\"targets\":[\"http:\\/\\/a:1\"]},{\"targets\":null}]")))
         .containsExactly(target("a:1", Map.of()));
     assertThat(TargetsFile.read(write("[]"))).isEmpty();
+    assertThat(TargetsFile.read(write("[{\"Targets\":[\"a:1\"]},{\"labels\":{\"app\":\"idle\"}}]")))
+        .containsExactly(target("a:1", Map.of()));
   }
 
   @ParameterizedTest
