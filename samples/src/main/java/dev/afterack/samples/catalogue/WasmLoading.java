@@ -47,7 +47,7 @@ final class WasmLoading {
     story.heal("A sound module is pushed while both older versions still drain.");
     story.acked(shop.push(shop.web(shop.fetched("stamp-3", stamping("v3")))));
     shop.provesStamp("the new module runs", "v3");
-    story.healed();
+    story.healed(VmCount.loaded(story, LISTENER, "web"));
   }
 
   @Fault(
@@ -61,7 +61,10 @@ final class WasmLoading {
     WasmPlugin junk = shop.fetched("meter", WasmModule.corrupt());
     story.acked(shop.push(shop.web().withNetworkFilter(junk.as(WasmPlugin.NETWORK_FILTER_TYPE))));
     story.provesEachTime("connections are closed", 5, shop::get, Reply::failed);
-    story.broken(
+    VmCount.broken(
+        story,
+        LISTENER,
+        "web",
         error("wasm-not-loaded").on(LISTENER, "web").saying("meter", "connections"),
         state(LISTENER, "web", "failed"));
 
@@ -69,7 +72,7 @@ final class WasmLoading {
     WasmPlugin meter = shop.fetched("meter", stamping("unused"));
     story.acked(shop.push(shop.web().withNetworkFilter(meter.as(WasmPlugin.NETWORK_FILTER_TYPE))));
     shop.provesStamp("the shop answers", "");
-    story.healed();
+    story.healed(VmCount.loaded(story, LISTENER, "web"));
   }
 
   @Fault(
@@ -112,7 +115,7 @@ final class WasmLoading {
     story.heal("A sound module is pushed.");
     story.acked(shop.push(shop.web(inline("stamp", stamping("v2")))));
     shop.provesStamp("the new module runs", "v2");
-    story.healed();
+    story.healed(VmCount.loaded(story, LISTENER, "web"));
   }
 
   @Fault(
@@ -134,7 +137,7 @@ final class WasmLoading {
     story.heal("The registry answers.");
     shop.registry().recover();
     shop.provesStamp("the new module runs", "v2");
-    story.healed();
+    story.healed(VmCount.loaded(story, LISTENER, "web"));
   }
 
   @Fault(
@@ -149,14 +152,17 @@ final class WasmLoading {
     story.acked(shop.push(shop.web(inline("lock", WasmModule.flakyAtStart()))));
     story.proves("one worker runs it", () -> statuses(shop), seen -> seen.contains(403));
     story.proves("another lets everyone in", () -> statuses(shop), seen -> seen.contains(200));
-    story.broken(
+    VmCount.broken(
+        story,
+        LISTENER,
+        "web",
         error("wasm-not-loaded").on(LISTENER, "web").saying("lock", "every worker", "skip"),
         state(LISTENER, "web", "failed"));
 
     story.heal("A module that starts reliably is pushed.");
     story.acked(shop.push(shop.web(inline("lock", WasmModule.guard()))));
     story.proves("all refuse strangers", () -> statuses(shop), Set.of(403)::equals);
-    story.healed();
+    story.healed(VmCount.loaded(story, LISTENER, "web"));
   }
 
   private static Set<Integer> statuses(WasmShop shop) {
@@ -180,7 +186,10 @@ final class WasmLoading {
         "strangers walk in, stamped by the other module",
         () -> client.get("/"),
         reply -> reply.isFrom(shop.app()) && reply.header(WasmModule.STAMP_HEADER).equals("v1"));
-    story.broken(
+    VmCount.broken(
+        story,
+        LISTENER,
+        "staff",
         error("wasm-not-loaded")
             .on(LISTENER, "staff")
             .saying("sign-in", "vm_id")
@@ -191,7 +200,7 @@ final class WasmLoading {
     story.heal("The filter gets a vm_id of its own.");
     story.acked(shop.push(staff.withFilter(signIn.httpFilter())));
     story.proves("strangers are kept out", () -> client.get("/"), reply -> reply.status() == 403);
-    story.healed();
+    story.healed(VmCount.loaded(story, LISTENER, "staff"));
   }
 
   @Fault(
@@ -219,7 +228,7 @@ final class WasmLoading {
     story.heal("The module gets a new vm_id.");
     story.acked(shop.push(shop.web(update.with("vm_config: {vm_id: v2}"))));
     shop.provesStamp("the new module runs", "v2");
-    story.healed();
+    story.healed(VmCount.loaded(story, LISTENER, "web"));
   }
 
   @Fault(
@@ -241,6 +250,6 @@ final class WasmLoading {
         "the fetch", () -> shop.envoy().admin().stat("cluster.registry.upstream_rq_200") > 0);
     story.acked(shop.envoy().xds().resend(LISTENER));
     shop.provesStamp("the module runs", "v1");
-    story.healed();
+    story.healed(VmCount.loaded(story, LISTENER, "web"));
   }
 }

@@ -1,5 +1,6 @@
 package dev.afterack.samples.demo;
 
+import dev.afterack.samples.scenario.EnvoyTooOldException;
 import dev.afterack.samples.scenario.Scenario;
 import dev.afterack.samples.scenario.ScenarioRunner;
 import dev.afterack.samples.scenario.Score;
@@ -58,8 +59,12 @@ final class Scoreboard {
             score.ready() < 0 ? "-" : score.ready() == 0 ? "down" : score.ready(),
             afterack(score));
       } catch (CompletionException e) {
-        mistakes.add(String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()));
-        out.printf(row, scenario.name(), truth, "?", "?", "DID NOT GO AS TOLD");
+        if (e.getCause() instanceof EnvoyTooOldException tooOld) {
+          out.printf(row, scenario.name(), truth, "-", "-", tooOld.getMessage());
+        } else {
+          mistakes.add(String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()));
+          out.printf(row, scenario.name(), truth, "?", "?", "DID NOT GO AS TOLD");
+        }
       }
       out.flush();
     }

@@ -37,6 +37,8 @@ public final class ScenarioRunner implements Audience {
       try {
         scenario.tell(runner.story);
         return Objects.requireNonNull(runner.score, "every story has a broken or quiet checkpoint");
+      } catch (EnvoyTooOldException e) {
+        throw e;
       } catch (RuntimeException | AssertionError e) {
         throw new AssertionError(runner.report(scenario, protocol, e.getMessage()), e);
       }

@@ -8,6 +8,7 @@ import dev.afterack.samples.testbed.Answer;
 import dev.afterack.samples.testbed.Await;
 import dev.afterack.samples.testbed.Backend;
 import dev.afterack.samples.testbed.Envoy;
+import dev.afterack.samples.testbed.EnvoyBinary;
 import dev.afterack.samples.testbed.GrpcApp;
 import dev.afterack.samples.testbed.Push;
 import dev.afterack.samples.testbed.TestBed;
@@ -125,6 +126,18 @@ public final class Story {
   public void grace(Duration grace) {
     require(stage == Stage.SETUP, "grace() belongs before healthy()");
     this.grace = grace;
+  }
+
+  /** Whether the Envoy at hand is 1.{@code minorVersion} or newer. */
+  public boolean envoyIsAtLeast(int minorVersion) {
+    return EnvoyBinary.minorVersion() >= minorVersion;
+  }
+
+  /** Leaves the story untold on an older Envoy. The reason says what that one does instead. */
+  public void needsEnvoy(int minorVersion, String reason) {
+    if (!envoyIsAtLeast(minorVersion)) {
+      throw new EnvoyTooOldException(minorVersion, reason);
+    }
   }
 
   /** Says, in a sentence, what happens next. */

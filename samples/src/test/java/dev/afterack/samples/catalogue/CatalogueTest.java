@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.afterack.samples.RealParts;
 import dev.afterack.samples.scenario.Catalogue;
+import dev.afterack.samples.scenario.EnvoyTooOldException;
 import dev.afterack.samples.scenario.Scenario;
 import dev.afterack.samples.scenario.ScenarioRunner;
 import dev.afterack.samples.testbed.Protocol;
@@ -12,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -60,6 +62,14 @@ class CatalogueTest {
                         scenario ->
                             dynamicTest(
                                 scenario.name() + " on " + protocol,
-                                () -> ScenarioRunner.run(scenario, protocol))));
+                                () -> play(scenario, protocol))));
+  }
+
+  private static void play(Scenario scenario, Protocol protocol) {
+    try {
+      ScenarioRunner.run(scenario, protocol);
+    } catch (EnvoyTooOldException e) {
+      Assumptions.abort(scenario.name() + " " + e.getMessage());
+    }
   }
 }
