@@ -76,11 +76,12 @@ choose_flags() {
       fi
       ;;
     fleet)
-      heap=-Xms16m compiler=''
+      heap=-Xms128m compiler=''
       if [ "${memory:-0}" -ge 1536 ] && [ "$memory" -le 2048 ]; then share=78; fi
       # A small young generation keeps pauses short. G1 would double the heap whenever they add
       # up; here it grows with its live size alone.
-      collector='-XX:+UseG1GC -XX:MaxGCPauseMillis=50 -XX:MaxNewSize=64m -XX:G1HeapRegionSize=2m
+      collector='-XX:+UseG1GC -XX:MaxGCPauseMillis=50 -XX:G1HeapRegionSize=2m
+        -Xmn96m -XX:MaxTenuringThreshold=3
         -XX:GCTimeRatio=1 -XX:+UnlockExperimentalVMOptions -XX:G1ExpandByPercentOfAvailable=0
         -XX:MinHeapFreeRatio=15 -XX:MaxHeapFreeRatio=20 -XX:G1ReservePercent=5
         -XX:G1MixedGCLiveThresholdPercent=90 -XX:G1HeapWastePercent=2

@@ -140,13 +140,16 @@ final class Tracker {
     if (controlPlanes.areInUse()) {
       settle();
     }
-    // More than an interval, or a poll that is a little late would be assessed twice.
-    Duration quiet = policy.interval().multipliedBy(3).dividedBy(2);
+
     for (Member member : roster.members()) {
       Assessment last = member.memory.assessment();
-      boolean expired =
-          last != null && last.verdict() != Verdict.UNKNOWN && now.isAfter(last.freshUntil());
-      if (expired || Duration.between(member.assessedAt, now).abs().compareTo(quiet) > 0) {
+      boolean known = last != null && last.verdict() != Verdict.UNKNOWN;
+      boolean expired = last != null && known && now.isAfter(last.freshUntil());
+      // Assessing a late poll's predecessor again would only make it later.
+      boolean awaitsPoll = known && member.admin != null;
+      if (expired
+          || (!awaitsPoll
+              && Duration.between(member.assessedAt, now).abs().compareTo(policy.interval()) > 0)) {
         enqueue(member);
       }
     }

@@ -9,6 +9,9 @@ import dev.afterack.model.Verdict;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Feed;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
 
 /** Tells a budget how much one proxy's polls matter, and tells the model when they lag. */
 final class Urgency {
@@ -18,7 +21,10 @@ final class Urgency {
           "Its polls wait their turn in the Kubernetes API server's budget, so a change can take longer than an interval to show.",
           "Hold a gate request for it with wait=, raise kubernetes.maxBytesPerSecond or kubernetes.maxForwards, or use via: pod-ip.");
 
+  private static final int MOST_DOUBTED_READS = 1;
+
   private final Turns turns;
+  private final Set<Instant> doubtedReads = new HashSet<>();
   private boolean suspect;
   private boolean doubted;
 
@@ -35,12 +41,25 @@ final class Urgency {
     boolean failed = feed.failure() != null;
     if (assessment.verdict() != Verdict.UNKNOWN || failed) {
       suspect = failed || assessment.verdict() != Verdict.OK;
-      doubted = !failed && assessment.wantsAnotherLook();
+      doubted = !failed && assessment.wantsAnotherLook() && !hasDoubtedLong(assessment);
+      if (!assessment.wantsAnotherLook()) {
+        doubtedReads.clear();
+      }
     } else {
       // Evidence that has grown old in the queue clears nobody.
       suspect |= assessment.findings().stream().anyMatch(open -> open.severity() != Severity.INFO);
     }
     turns.rank(doubted ? Need.DOUBTED : suspect ? Need.SUSPECT : Need.ROUTINE);
+  }
+
+  /**
+   * Under constant churn each read leaves a new doubt, which must not keep the suspects waiting.
+   */
+  private boolean hasDoubtedLong(Assessment assessment) {
+    if (doubtedReads.size() <= MOST_DOUBTED_READS && assessment.adminReadAt() != null) {
+      doubtedReads.add(assessment.adminReadAt());
+    }
+    return doubtedReads.size() > MOST_DOUBTED_READS;
   }
 
   Feed<AdminEvidence> marked(Feed<AdminEvidence> feed, Duration interval) {

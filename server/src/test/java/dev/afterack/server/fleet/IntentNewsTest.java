@@ -55,6 +55,12 @@ class IntentNewsTest {
   }
 
   @Test
+  void timeAloneIsNoNewsOfAProxyWhosePollIsLate() {
+    rig.pass(Rig.POLICY.interval().multipliedBy(2));
+    assertThat(assessed).containsExactly("remote");
+  }
+
+  @Test
   void andBeforeTheOneInUseGrowsOld() {
     rig.now = rig.now.plus(Rig.POLICY.interval().multipliedBy(2));
     rig.lists(CSDS, "a", "b", "remote");

@@ -50,10 +50,7 @@ public final class AdminCollector implements AutoCloseable {
     // A first poll reads everything.
     this.firstPolls = new Admission(transport, 8, () -> isBehind.getAsBoolean());
     this.laterPolls =
-        new Admission(
-            transport,
-            32 * Runtime.getRuntime().availableProcessors(),
-            () -> isBehind.getAsBoolean());
+        new Admission(transport, 32 * Runtime.getRuntime().availableProcessors(), () -> false);
   }
 
   /**
@@ -89,7 +86,10 @@ public final class AdminCollector implements AutoCloseable {
     transport.use(access);
   }
 
-  /** No poll begins while the listeners have so much left to do that its answer would grow old. */
+  /**
+   * No first poll begins while the listeners have so much left to do that its answer would grow
+   * old.
+   */
   public void holdBackWhile(BooleanSupplier listenersAreBehind) {
     isBehind = listenersAreBehind;
   }
