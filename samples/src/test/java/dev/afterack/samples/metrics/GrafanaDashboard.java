@@ -2,6 +2,7 @@ package dev.afterack.samples.metrics;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.afterack.samples.Docs;
 import dev.afterack.samples.testbed.Prometheus;
 import java.io.IOException;
 import java.util.HashMap;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.afterack.model.FindingCode;
+import dev.afterack.samples.Docs;
 import dev.afterack.samples.RealParts;
 import dev.afterack.samples.testbed.Await;
 import dev.afterack.samples.testbed.Certificate;

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.afterack.samples.Docs;
 import dev.afterack.samples.RealParts;
 import dev.afterack.samples.testbed.Await;
 import dev.afterack.samples.testbed.Prometheus;
