@@ -33,9 +33,7 @@ final class Recorder implements Journal {
 
   @Override
   public Map<String, StoredProxy> load() {
-    Map<String, StoredProxy> stored = store.load();
-    stored.values().forEach(this::resumed);
-    return stored;
+    return store.load();
   }
 
   @Override

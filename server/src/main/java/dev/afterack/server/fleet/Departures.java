@@ -15,10 +15,19 @@ import java.util.Map;
 final class Departures {
   static final Duration KEPT = Duration.ofHours(1);
 
+  static final int LEAST_ROOM = 256;
+
   private record Departure(Instant at, Instant processStart, Map<String, String> notes) {}
 
   /** Oldest first. */
   private final Map<String, Departure> byKey = new LinkedHashMap<>();
+
+  private int room = LEAST_ROOM;
+
+  /** The whole fleet may drop out at once, while others come and go. */
+  void makeRoomFor(int targets) {
+    room = Math.max(room, 2 * targets);
+  }
 
   void add(Member member, Instant now) {
     Keepsake keepsake = member.memory.keepsake();
@@ -48,7 +57,8 @@ final class Departures {
 
   void expire(Instant now) {
     Iterator<Departure> oldestFirst = byKey.values().iterator();
-    while (oldestFirst.hasNext() && now.isAfter(oldestFirst.next().at().plus(KEPT))) {
+    while (oldestFirst.hasNext()
+        && (now.isAfter(oldestFirst.next().at().plus(KEPT)) || byKey.size() > room)) {
       oldestFirst.remove();
     }
   }

@@ -22,7 +22,7 @@ public interface Journal {
     return Map.of();
   }
 
-  /** A proxy was taken over from another replica, which left this. */
+  /** A proxy carries on from what an earlier run, or another replica, left. */
   default void resumed(StoredProxy proxy) {}
 
   /** Called after every assessment. Completes when what is given would survive a crash. */

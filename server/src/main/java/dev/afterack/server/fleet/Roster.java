@@ -54,6 +54,7 @@ final class Roster {
     StoredProxy earlier = stored.remove(member.key);
     if (earlier != null) {
       member.restore(earlier);
+      journal.resumed(earlier);
     }
     members.put(member.key, member);
   }

@@ -95,6 +95,7 @@ final class Tracker {
         watchTarget(key, target);
       }
     }
+    departures.makeRoomFor(labelsByKey.size());
     List<Member> removed = new ArrayList<>();
     for (Member member : List.copyOf(roster.members())) {
       Map<String, String> labels = labelsByKey.get(member.key);

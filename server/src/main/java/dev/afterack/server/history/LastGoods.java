@@ -11,12 +11,14 @@ import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Endpoint;
 import dev.afterack.server.history.LastGood.Pointer;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /**
  * Notices when contents that were in effect are replaced. Until then the assessment has them, so a
@@ -85,8 +87,7 @@ final class LastGoods {
           lapsed.add(key);
         }
       } else if (key.type() == ResourceType.ENDPOINTS) {
-        endpointSets.put(good.digest(), good);
-        endpointSlots.put(new Slot(proxyId, key), new Pointer(good.digest(), was.version(), now));
+        keepEndpoints(new Slot(proxyId, key), good, new Pointer(good.digest(), was.version(), now));
       } else {
         replaced.put(
             LastGoodTable.slot(proxyId, key), new LastGoodTable.Unsaved(good, was.version(), now));
@@ -94,6 +95,21 @@ final class LastGoods {
     }
     all.put(name, new Seen(resources, lapsed));
     return replaced;
+  }
+
+  private synchronized void keepEndpoints(Slot slot, Content set, Pointer pointer) {
+    endpointSets.put(set.digest(), set);
+    endpointSlots.put(slot, pointer);
+  }
+
+  /** Drops the endpoints that were replaced before the cutoff, or are no longer anyone's last. */
+  synchronized void expire(Instant cutoff) {
+    Collection<Pointer> pointers = endpointSlots.asMap().values();
+    pointers.removeIf(pointer -> pointer.replacedAt().isBefore(cutoff));
+    endpointSets
+        .asMap()
+        .keySet()
+        .retainAll(pointers.stream().map(Pointer::digest).collect(Collectors.toSet()));
   }
 
   void forget(String proxyId) {

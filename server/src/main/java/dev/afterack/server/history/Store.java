@@ -188,6 +188,9 @@ public final class Store implements AutoCloseable {
     Instant cutoff = now.minus(retention);
     Predicate<String> isWatched =
         writer.epoch() == Fence.NONE ? watched::containsKey : KeepsakeTable.leased(sql);
+    // A source that another replica took over is never forgotten here.
+    watched.keySet().removeIf(isWatched.negate());
+    lastGoods.expire(cutoff);
     Heartbeat.expire(sql, cutoff);
     SilenceTable.expire(sql, cutoff);
     return TransitionTable.expire(sql, cutoff, rows) == rows

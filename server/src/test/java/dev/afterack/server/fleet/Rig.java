@@ -43,6 +43,7 @@ final class Rig implements Pollers, Journal {
   final List<String> earlyPolls = new ArrayList<>();
   final List<String> history = new ArrayList<>();
   final List<String> closed = new ArrayList<>();
+  final List<String> resumed = new ArrayList<>();
   final List<CompletableFuture<Void>> holds = new ArrayList<>();
   final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   CompletableFuture<Void> durable = CompletableFuture.completedFuture(null);
@@ -170,6 +171,11 @@ final class Rig implements Pollers, Journal {
       stored.put(sourceKey, new StoredProxy(proxyId, changed));
     }
     return durable;
+  }
+
+  @Override
+  public void resumed(StoredProxy proxy) {
+    resumed.add(proxy.proxyId());
   }
 
   @Override

@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class TrackerTest {
@@ -265,6 +267,42 @@ class TrackerTest {
 
     assertThat(isReadyAfterAGapInDiscovery(Duration.ofMinutes(1))).isTrue();
     assertThat(isReadyAfterAGapInDiscovery(Departures.KEPT.plusSeconds(1))).isFalse();
+  }
+
+  @Test
+  void targetsThatPassThroughDoNotPileUp() {
+    rig.start(List.of(A)).answers(A, "edge-1");
+    for (String passing : addresses(Departures.LEAST_ROOM)) {
+      rig.tracker.setTargets(Rig.targets(List.of(passing)));
+      rig.answers(passing, "at-" + passing);
+    }
+
+    assertThat(isReadyAfterAGapInDiscovery(Duration.ofMinutes(1))).isFalse();
+  }
+
+  @Test
+  void aLargeFleetOutlivesAGapInDiscoveryWhole() {
+    List<String> others = addresses(Departures.LEAST_ROOM);
+    rig.start(Stream.concat(Stream.of(A), others.stream()).toList()).answers(A, "edge-1");
+    others.forEach(other -> rig.answers(other, "at-" + other));
+
+    assertThat(isReadyAfterAGapInDiscovery(Duration.ofMinutes(1))).isTrue();
+  }
+
+  private static List<String> addresses(int count) {
+    return IntStream.range(0, count).mapToObj(i -> "127.0.0.1:" + (20_000 + i)).toList();
+  }
+
+  @Test
+  void onlyTheStoredProxiesThatAreStillThereResume() {
+    rig.start(List.of(A, B)).answers(A, "edge-1");
+    rig.answers(B, "edge-2");
+
+    Rig restarted = new Rig();
+    restarted.stored.putAll(rig.stored);
+    restarted.start(List.of(A));
+
+    assertThat(restarted.resumed).containsExactly("edge-1");
   }
 
   @Test

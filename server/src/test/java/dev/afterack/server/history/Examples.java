@@ -8,11 +8,16 @@ import dev.afterack.model.FindingCode;
 import dev.afterack.model.Keepsake;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceState;
+import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.Severity;
 import dev.afterack.model.Sync;
 import dev.afterack.model.Transition;
 import dev.afterack.model.Verdict;
+import dev.afterack.model.content.Content;
+import dev.afterack.model.content.Struct;
+import dev.afterack.model.content.Value;
+import dev.afterack.server.Samples;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -81,6 +86,23 @@ final class Examples {
         List.of(finding),
         Map.of(key, new Keepsake.Recorded(ResourceState.REJECTED, NOW.plusSeconds(3))),
         Map.of(text, text));
+  }
+
+  /** Tells the store that a proxy has just this resource, and returns its contents. */
+  static Content hold(
+      Store store, String proxy, ResourceKey key, String text, ResourceState state) {
+    Content live =
+        Content.of(
+            Struct.of(
+                Map.of(
+                    "name", new Value.Text(text), "key", new Value.Redacted(Samples.FINGERPRINT))));
+    store.keepLastGood(
+        proxy,
+        Map.of(
+            key,
+            new ResourceStatus(
+                key, state, true, "", null, null, live, null, NOW, List.of(), List.of())));
+    return live;
   }
 
   static List<String> names(Store store) {

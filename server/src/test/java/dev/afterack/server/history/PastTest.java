@@ -5,22 +5,17 @@ import static dev.afterack.model.ResourceState.FAILED;
 import static dev.afterack.model.ResourceState.PENDING;
 import static dev.afterack.server.history.Examples.NOW;
 import static dev.afterack.server.history.Examples.RETENTION;
+import static dev.afterack.server.history.Examples.hold;
 import static dev.afterack.server.history.Examples.written;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.afterack.model.ResourceKey;
-import dev.afterack.model.ResourceState;
-import dev.afterack.model.ResourceStatus;
-import dev.afterack.model.content.Content;
-import dev.afterack.model.content.Struct;
-import dev.afterack.model.content.Value;
 import dev.afterack.server.Samples;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 
@@ -123,21 +118,6 @@ class PastTest extends OnAnyDatabase {
     try (Handle sql = sql()) {
       assertThat(rows(sql, "contents") + rows(sql, "last_good")).isZero();
     }
-  }
-
-  private static void hold(
-      Store store, String proxy, ResourceKey key, String text, ResourceState state) {
-    Content live =
-        Content.of(
-            Struct.of(
-                Map.of(
-                    "name", new Value.Text(text), "key", new Value.Redacted(Samples.FINGERPRINT))));
-    store.keepLastGood(
-        proxy,
-        Map.of(
-            key,
-            new ResourceStatus(
-                key, state, true, "", null, null, live, null, NOW, List.of(), List.of())));
   }
 
   private static void run(Handle sql, int... beats) {

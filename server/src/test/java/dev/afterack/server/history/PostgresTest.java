@@ -53,6 +53,24 @@ class PostgresTest {
     assertThat(limits).containsExactly("20s");
   }
 
+  @Test
+  void aReplicaForgetsTheSourcesThatItHasNoLeaseFor() {
+    try (Store store = Store.open(settings(), Examples.CLOCK, Examples.QUICK)) {
+      Examples.written(store.record("a", "edge", null, List.of()));
+      store.shared().writeAs(7);
+
+      // Only for a source that it does not remember does this come to a write, which is refused.
+      Examples.eventually(
+          () ->
+              assertThat(
+                      store
+                          .record("a", "edge", null, List.of())
+                          .handle((done, refusal) -> refusal)
+                          .join())
+                  .hasMessageContaining("taken over"));
+    }
+  }
+
   @Nested
   class History extends StoreTest {
     @Override

@@ -1,16 +1,20 @@
 package dev.afterack.server.history;
 
+import static dev.afterack.model.ResourceState.EFFECTIVE;
 import static dev.afterack.server.history.Examples.NOW;
 import static dev.afterack.server.history.Examples.QUICK;
 import static dev.afterack.server.history.Examples.RETENTION;
 import static dev.afterack.server.history.Examples.change;
 import static dev.afterack.server.history.Examples.eventually;
+import static dev.afterack.server.history.Examples.hold;
 import static dev.afterack.server.history.Examples.names;
 import static dev.afterack.server.history.Examples.noting;
 import static dev.afterack.server.history.Examples.written;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.afterack.model.ResourceKey;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -63,6 +67,25 @@ class RetentionTest extends OnAnyDatabase {
       clock.advance(RETENTION.plusSeconds(1));
       clock.awaitSweep();
       assertThat(store.load()).containsOnlyKeys("quiet");
+    }
+  }
+
+  @Test
+  void lastGoodEndpointsGoOnceTheyAreSupersededOrOld() {
+    ResourceKey hosts = ResourceKey.parse("endpoints/shop");
+    try (Store store = open()) {
+      var first = new WeakReference<>(hold(store, "edge", hosts, "first", EFFECTIVE));
+      hold(store, "edge", hosts, "second", EFFECTIVE);
+      hold(store, "edge", hosts, "third", EFFECTIVE);
+      eventually(
+          () -> {
+            System.gc();
+            assertThat(first.get()).isNull();
+          });
+      assertThat(store.past().lastGood("edge", hosts).orElseThrow().json()).contains("second");
+
+      clock.advance(RETENTION.plusSeconds(1));
+      eventually(() -> assertThat(store.past().lastGood("edge", hosts)).isEmpty());
     }
   }
 

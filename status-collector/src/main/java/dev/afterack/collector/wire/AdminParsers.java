@@ -1,5 +1,6 @@
 package dev.afterack.collector.wire;
 
+import com.google.common.base.Ticker;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.hash.HashCode;
@@ -10,6 +11,7 @@ import dev.afterack.model.evidence.ServerState;
 import dev.afterack.model.evidence.StatNames;
 import dev.afterack.model.evidence.Stats;
 import dev.afterack.model.evidence.TlsContext;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -28,20 +30,30 @@ import org.jspecify.annotations.Nullable;
 public final class AdminParsers {
   private static final int MAX_REMEMBERED_HOSTS = 50_000;
 
+  /** An entry's counters are among its bytes, so most entries are soon past. */
+  private static final Duration HOSTS_REMEMBERED_FOR = Duration.ofMinutes(3);
+
   private volatile StatNames lastNames = Stats.EMPTY.names();
   private final SeenResources resources;
-  private final Cache<HashCode, Map.Entry<String, List<Host>>> clusterStatuses =
-      CacheBuilder.newBuilder()
-          .maximumWeight(MAX_REMEMBERED_HOSTS)
-          .<HashCode, Map.Entry<String, List<Host>>>weigher(
-              (key, cluster) -> 1 + cluster.getValue().size())
-          .build();
+  private final Cache<HashCode, Map.Entry<String, List<Host>>> clusterStatuses;
 
   private final Cache<HashCode, TlsContext> tlsContexts =
       CacheBuilder.newBuilder().weakValues().build();
 
   public AdminParsers(Contents contents) {
+    this(contents, Ticker.systemTicker());
+  }
+
+  AdminParsers(Contents contents, Ticker clock) {
     this.resources = new SeenResources(contents);
+    this.clusterStatuses =
+        CacheBuilder.newBuilder()
+            .ticker(clock)
+            .expireAfterAccess(HOSTS_REMEMBERED_FOR)
+            .maximumWeight(MAX_REMEMBERED_HOSTS)
+            .<HashCode, Map.Entry<String, List<Host>>>weigher(
+                (key, cluster) -> 1 + cluster.getValue().size())
+            .build();
   }
 
   /** For {@code /config_dump}, whole or masked, but not narrowed by {@code resource=}. */

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.google.common.base.Ticker;
 import dev.afterack.collector.content.Contents;
 import dev.afterack.model.content.Certificate;
 import dev.afterack.model.evidence.Dumped;
@@ -20,11 +21,15 @@ import dev.afterack.model.evidence.ListenerError;
 import dev.afterack.model.evidence.TlsContext;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AdminParsersTest {
@@ -235,6 +240,34 @@ class AdminParsersTest {
     assertThat(EdsClusters.endpointSets(dump.of(ENDPOINTS), dump.of(CLUSTER)))
         .extracting(Dumped::name)
         .containsExactly("a");
+  }
+
+  @Test
+  void hostsThatNoAnswerHasHadLatelyAreLetGo() {
+    AtomicLong nanos = new AtomicLong();
+    AdminParsers timed =
+        new AdminParsers(
+            new Contents(),
+            new Ticker() {
+              @Override
+              public long read() {
+                return nanos.get();
+              }
+            });
+    var past = new WeakReference<>(parse(timed.hosts(), clusterOnPort(1)).get("a"));
+    nanos.set(Duration.ofMinutes(4).toNanos());
+    IntStream.range(2, 100).forEach(port -> parse(timed.hosts(), clusterOnPort(port)));
+
+    System.gc();
+    assertThat(past.get()).isNull();
+    assertThat(parse(timed.hosts(), clusterOnPort(1))).as("read anew").containsOnlyKeys("a");
+  }
+
+  private static String clusterOnPort(int port) {
+    return """
+        {"cluster_statuses": [{"name": "a", "host_statuses": [
+          {"address": {"socket_address": {"address": "127.0.0.9", "port_value": %d}}}]}]}"""
+        .formatted(port);
   }
 
   private static <T> T parse(AnswerParser<T> parser, String text) {
