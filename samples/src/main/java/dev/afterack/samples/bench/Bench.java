@@ -17,7 +17,8 @@ import picocli.CommandLine.Option;
       SidecarBench.class,
       CheckBench.class,
       BudgetBench.class,
-      TakeoverBench.class
+      TakeoverBench.class,
+      SoakBench.class
     })
 public final class Bench {
   @Option(

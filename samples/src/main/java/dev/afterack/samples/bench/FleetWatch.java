@@ -35,7 +35,7 @@ record FleetWatch(TestBed bed, Path targets, Served afterack) {
     return IntStream.range(0, fleet.size()).filter(wanted).mapToObj(fleet::url).toList();
   }
 
-  private static String listing(List<String> urls) {
+  static String listing(List<String> urls) {
     return "[{\"targets\": " + urls.stream().map(url -> '"' + url + '"').toList() + "}]";
   }
 

@@ -10,31 +10,28 @@ import dev.afterack.samples.testbed.TestBed;
 import dev.afterack.samples.testbed.TestBedException;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
 /** {@code afterack serve} as a process of its own, started as a user would. */
-record Served(ChildProcess process, URI uri) {
+record Served(ChildProcess process, URI uri, Path data) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   static Served start(TestBed bed, List<String> launcher, List<String> flags) {
     Address address = bed.freeAddress();
+    Path data = bed.directory().resolve("data-" + address.port());
     List<String> command = new ArrayList<>(launcher);
-    command.addAll(
-        List.of(
-            "serve",
-            "--listen",
-            address.toString(),
-            "--data",
-            bed.directory().resolve("data-" + address.port()).toString()));
+    command.addAll(List.of("serve", "--listen", address.toString(), "--data", data.toString()));
     command.addAll(flags);
     Served served =
         new Served(
             bed.own(
                 ChildProcess.start(
                     command, bed.directory().resolve("afterack-" + address.port() + ".log"))),
-            URI.create("http://" + address + "/"));
+            URI.create("http://" + address + "/"),
+            data);
     Await.until(
         "Afterack to listen",
         () -> !served.process.isAlive() || served.api().get("/-/ready").status() == 200);

@@ -51,6 +51,22 @@ record Usage(long pid) {
         .sum();
   }
 
+  long threads() {
+    return entries("task");
+  }
+
+  long descriptors() {
+    return entries("fd");
+  }
+
+  private long entries(String directory) {
+    try (Stream<Path> all = Files.list(Path.of("/proc", Long.toString(pid), directory))) {
+      return all.count();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   private String read(String file) {
     try {
       return Files.readString(Path.of("/proc", Long.toString(pid), file));
