@@ -17,7 +17,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -44,6 +46,7 @@ public final class ApiContract {
   private final JsonNode document;
   private final JsonNode closedSchemas;
   private final Set<String> answered = new HashSet<>();
+  private final Set<JsonNode> fieldsSeen = Collections.newSetFromMap(new IdentityHashMap<>());
 
   public ApiContract(URI server) {
     this.server = server;
@@ -87,6 +90,7 @@ public final class ApiContract {
     JsonNode json = parse(data);
     assertThat(violations(events.required(name), json)).as(data).isEmpty();
     answered.add("get /api/v1/events");
+    noteFields(events.required(name), json);
     return json;
   }
 
@@ -100,6 +104,17 @@ public final class ApiContract {
     }
     operations.removeAll(answered);
     return operations;
+  }
+
+  /** The fields of answers that have not yet come, as in a list that was always empty. */
+  public List<String> unseen() {
+    List<String> names = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> schema : document.at("/components/schemas").properties()) {
+      if (!schema.getKey().endsWith("Body")) {
+        collectUnseen(schema.getKey(), schema.getValue(), names);
+      }
+    }
+    return names;
   }
 
   List<String> violations(JsonNode schema, JsonNode value) {
@@ -130,13 +145,40 @@ public final class ApiContract {
     }
     String type = answer.headers().firstValue("Content-Type").orElseThrow().replaceAll(";.*", "");
     JsonNode body = type.endsWith("json") ? parse(answer.body()) : TextNode.valueOf(answer.body());
-    assertThat(violations(response.get("content").required(type).get("schema"), body))
-        .as(place)
-        .isEmpty();
+    JsonNode schema = response.get("content").required(type).get("schema");
+    assertThat(violations(schema, body)).as(place).isEmpty();
+    noteFields(schema, body);
     if (!type.equals("application/problem+json")) {
       answered.add(method + " " + path);
     }
     return body;
+  }
+
+  private void noteFields(JsonNode schema, JsonNode value) {
+    if (schema.has("$ref")) {
+      noteFields(document.at(schema.get("$ref").asText().substring(1)), value);
+    }
+    schema.path("oneOf").forEach(choice -> noteFields(choice, value));
+    if (schema.has("items")) {
+      value.forEach(item -> noteFields(schema.get("items"), item));
+    }
+    for (Map.Entry<String, JsonNode> field : schema.path("properties").properties()) {
+      if (value.has(field.getKey())) {
+        fieldsSeen.add(field.getValue());
+        noteFields(field.getValue(), value.get(field.getKey()));
+      }
+    }
+  }
+
+  private void collectUnseen(String place, JsonNode schema, List<String> names) {
+    for (Map.Entry<String, JsonNode> field : schema.path("properties").properties()) {
+      String name = place + "." + field.getKey();
+      if (!fieldsSeen.contains(field.getValue())) {
+        names.add(name);
+      }
+      collectUnseen(name, field.getValue(), names);
+      collectUnseen(name, field.getValue().path("items"), names);
+    }
   }
 
   private String templateOf(String path) {

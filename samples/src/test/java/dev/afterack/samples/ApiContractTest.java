@@ -3,6 +3,7 @@ package dev.afterack.samples;
 import static dev.afterack.samples.scenario.AfterackApi.encode;
 import static dev.afterack.samples.testbed.Resources.routesTo;
 import static dev.afterack.samples.testbed.Resources.secret;
+import static dev.afterack.samples.testbed.Resources.staticCluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,6 +16,8 @@ import dev.afterack.samples.testbed.Certificate;
 import dev.afterack.samples.testbed.Envoy;
 import dev.afterack.samples.testbed.Protocol;
 import dev.afterack.samples.testbed.TestBed;
+import dev.afterack.samples.testbed.WasmModule;
+import dev.afterack.samples.testbed.WasmPlugin;
 import dev.afterack.server.AfterackServer;
 import io.vertx.core.Vertx;
 import io.vertx.core.json.JsonObject;
@@ -29,6 +32,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,11 +75,16 @@ class ApiContractTest {
       Backend app = bed.backend("app");
       Envoy good = bed.envoy("good");
       Envoy bad = bed.envoy("bad");
+      String plugin = WasmPlugin.inline("stamp", WasmModule.stamping("v1")).httpFilter();
+      // So many that its chain is folded.
+      IntStream.range(0, 20).forEach(i -> bad.xds().put(staticCluster("c" + i, app.address())));
       for (Envoy envoy : List.of(good, bad)) {
         Story.serveShop(envoy, app);
         envoy
             .xds()
-            .push(envoy.listener("web", "routes").withTls("cert"), secret("cert", certificate));
+            .push(
+                envoy.listener("web", "routes").withTls("cert").withFilter(plugin),
+                secret("cert", certificate));
         envoy.start();
       }
       Path config =
@@ -87,7 +96,7 @@ class ApiContractTest {
       List<String> arguments =
           new ArrayList<>(
               List.of(
-                  "--interval=500ms",
+                  "--interval=3s",
                   "--listen=127.0.0.1:0",
                   "--config=" + config,
                   "--data=" + bed.directory().resolve("data"),
@@ -139,6 +148,7 @@ class ApiContractTest {
       api.get("/api/v1/events?after=x", 400);
       api.get("/api/v1/summary?" + "x".repeat(17_000), 414);
       assertThat(api.untried()).isEmpty();
+      assertThat(api.unseen()).as("fields that no answer had").isEmpty();
     }
   }
 
