@@ -71,6 +71,8 @@ class AuthTest {
     assertThat(service.send("POST", "/-/reload", "", bearer("hush")).statusCode()).isEqualTo(403);
     assertThat(silence(bearer("all")).body()).contains("\"createdBy\":\"claimed\"");
     assertThat(service.send("POST", "/-/reload", "", bearer("all")).statusCode()).isEqualTo(200);
+    assertThat(service.send("POST", "/-/reload?dryRun=true", "", bearer("all")).statusCode())
+        .isEqualTo(400);
     assertThat(service.get("/metrics", bearer("al")).statusCode()).isEqualTo(401);
   }
 

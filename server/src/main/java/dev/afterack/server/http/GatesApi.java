@@ -49,12 +49,17 @@ record GatesApi(GateAnswers answers, Access access, GateWaits waits, WorkerExecu
       answer = Future.fromCompletionStage(held, context.vertx().getOrCreateContext());
     }
     answer
+        .map(
+            decided -> {
+              // A token can be revoked, or a gate closed to strangers, while the request is held.
+              boolean trustedNow = access.admitToGate(context.request(), name);
+              if (!trustedNow) {
+                access.checkStrangers(name, parameters);
+              }
+              return trustedNow ? request.shortened(decided) : withoutDetails(decided);
+            })
         .onSuccess(
-            decided ->
-                Replies.json(
-                    context.response(),
-                    request.statusOf(decided),
-                    GateJson.of(trusted ? request.shortened(decided) : withoutDetails(decided))))
+            shown -> Replies.json(context.response(), request.statusOf(shown), GateJson.of(shown)))
         .onFailure(
             cause -> {
               boolean clientLeft = cause instanceof CancellationException;

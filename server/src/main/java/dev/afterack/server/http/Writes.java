@@ -48,6 +48,7 @@ final class Writes {
   void reload(RoutingContext context) {
     Access.callerOf(context).require(Auth.Role.ADMIN);
     BrowserGuards.requireSameOrigin(context.request());
+    new Query(context.request().query()).allow();
     Operations operations = backend.operations();
     if (!operations.reloadsOverHttp()) {
       throw new HttpProblem(

@@ -2,10 +2,15 @@ package dev.afterack.server.http;
 
 import static dev.afterack.server.Samples.failing;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.afterack.server.config.Auth;
 import dev.afterack.server.http.FakeService.Reply;
+import java.net.Socket;
+import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 
 class AccessTest {
@@ -33,6 +38,34 @@ class AccessTest {
       assertThat(service.get("/-/ready").status()).isEqualTo(200);
       assertThat(service.get("/probe.css").status()).isEqualTo(200);
     }
+  }
+
+  @Test
+  void onlyTheRoutesThatAreMeantToBeOpenAnswerAStranger() {
+    try (FakeService service = new FakeService(Auth.bearer("sesame"))) {
+      Set<String> open = new TreeSet<>();
+      for (String route : service.routes()) {
+        for (String method : List.of("GET", "HEAD", "POST", "DELETE")) {
+          String path = route.replace("{gate}", "traffic").replaceAll("\\{\\w+}", "cluster");
+          if (!Set.of(401, 405).contains(FakeService.read(service.send(method, path)).status())) {
+            open.add(route);
+          }
+        }
+      }
+      assertThat(open).containsExactly("/", "/-/healthy", "/-/ready", "/gates/readiness");
+    }
+  }
+
+  @Test
+  void aHeldRequestDoesNotOutliveItsToken() {
+    Socket held;
+    try (FakeService service = new FakeService(Auth.bearer("sesame"))) {
+      service.show(failing("shop-1"));
+      held = service.send("GET", "/gates/traffic?wait=5m", TOKEN);
+      await().atMost(Duration.ofMinutes(1)).until(() -> service.polled.contains("shop-1"));
+      service.admit(Auth.bearer("another"));
+    }
+    assertThat(FakeService.read(held).status()).isEqualTo(401);
   }
 
   @Test

@@ -71,6 +71,10 @@ final class FakeService implements Backend, AutoCloseable {
     return front.routes();
   }
 
+  void admit(Auth auth) {
+    front.admit(auth);
+  }
+
   void show(Watched... proxies) {
     for (Watched proxy : proxies) {
       view.put(proxy.id(), proxy, null);

@@ -27,7 +27,7 @@ final class Giveaways {
   private static final Pattern URL_OR_PATH =
       Pattern.compile("(?:(?<!xdstp)://|(?<![^\\s'\"=(])/)[^\\s\"]*+");
   private static final Pattern AUTHORIZATION =
-      Pattern.compile("(?<=\\bBearer )(?=[A-Za-z._~+/-]{0,64}[0-9])[A-Za-z0-9._~+/=-]{8,}+");
+      Pattern.compile("(?<=\\b[Bb]earer )(?=[A-Za-z._~+/-]{0,64}[0-9])[A-Za-z0-9._~+/=-]{8,}+");
 
   private Giveaways() {}
 
@@ -53,7 +53,7 @@ final class Giveaways {
               .matcher(rest)
               .replaceAll(uri -> Matcher.quoteReplacement(withoutQuery(uri.group())));
     }
-    return rest.contains("Bearer ") ? AUTHORIZATION.matcher(rest).replaceAll(PLACEHOLDER) : rest;
+    return rest.contains("earer ") ? AUTHORIZATION.matcher(rest).replaceAll(PLACEHOLDER) : rest;
   }
 
   /** Removes PEM private keys, also where the text begins or ends inside one. */

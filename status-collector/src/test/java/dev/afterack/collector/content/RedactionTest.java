@@ -36,6 +36,8 @@ class RedactionTest {
         "{'http_uri':{'cluster':'shown','uri':'https://bob:hunter2@idp.test/keys'}}",
         "{'http_uri':{'cluster':'shown','uri':'https://idp.test/keys?k=hunter2'}}",
         "{'http_health_check':{'host':'shown','path':'/health?k=hunter2'}}",
+        "{'name':'shown','setting':'Bearer 0a1b2c3d.hunter2'}",
+        "{'name':'shown','setting':'bearer 0a1b2c3d.hunter2'}",
         "{'headers':{'X-Tenant':'hunter2'},'match':{'headers':[{'string_match':{'exact':'shown'}}]}}",
         "{'filter_metadata':{'envoy.lb':{'token':'shown'},'shop':{'token':'hunter2'}}}",
         "{'providers':{'id_token':{'issuer':'shown','local_jwks':{'inline_string':'hunter2'}}}}",
