@@ -182,6 +182,7 @@ final class Endpoints {
       name = "all-hosts-ejected-unlisted",
       summary = "Every host is ejected, and the admin API refuses to list hosts")
   static void allHostsEjectedUnlisted(Story story) {
+    story.needsEnvoy(39, "1.36 has no allow_paths");
     story
         .envoy()
         .bootstrap()

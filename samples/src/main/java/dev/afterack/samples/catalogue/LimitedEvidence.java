@@ -130,6 +130,7 @@ final class LimitedEvidence {
       name = "certs-page-refused",
       summary = "A certificate is served, on an Envoy whose allow_paths leaves out /certs")
   static void certsPageRefused(Story story) {
+    story.needsEnvoy(39, "1.36 has no allow_paths");
     story
         .envoy()
         .bootstrap()

@@ -64,6 +64,7 @@ final class OnDemand {
       name = "virtual-hosts-on-demand",
       summary = "A table's hosts come through VHDS: none at first, and then without a version")
   static void virtualHosts(Story story) {
+    story.needsEnvoy(39, "1.36 refuses VHDS over ADS");
     Envoy envoy = story.envoy();
     envoy.bootstrap().amend(DELTA);
     Backend app = Shop.open(story);

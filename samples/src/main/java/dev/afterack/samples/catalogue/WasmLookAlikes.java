@@ -26,7 +26,7 @@ final class WasmLookAlikes {
       name = "wasm-everywhere",
       summary = "Plugins in every placement, some sharing a VM, while replaced ones drain")
   static void everywhere(Story story) {
-    story.needsEnvoy(VmCount.SINCE, "an older one does not count its VMs");
+    story.needsEnvoy(VmCount.SINCE, "1.36 does not count its VMs");
     story.grace(Duration.ofSeconds(1));
     WasmShop shop = WasmShop.serve(story).drainingSlowly();
     WasmModule module = stamping("on");

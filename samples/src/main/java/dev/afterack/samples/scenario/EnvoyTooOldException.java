@@ -5,6 +5,6 @@ public final class EnvoyTooOldException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   EnvoyTooOldException(int minorVersion, String reason) {
-    super("needs Envoy 1." + minorVersion + ": " + reason);
+    super("skipped before Envoy 1." + minorVersion + ": " + reason);
   }
 }

@@ -2,6 +2,7 @@ package dev.afterack.samples.testbed;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
@@ -11,6 +12,7 @@ public final class Await {
       Duration.ofSeconds(Long.getLong("afterack.patienceSeconds", 60));
 
   private static final long LONGEST_PAUSE_MILLIS = 250;
+  private static final long LONGEST_REST_MILLIS = 1_000;
 
   private Await() {}
 
@@ -22,6 +24,7 @@ public final class Await {
   public static <T> T value(Supplier<String> what, Supplier<Optional<T>> attempt) {
     long deadline = System.nanoTime() + LIMIT.toNanos();
     for (long millis = 20; ; millis = Math.min(2 * millis, LONGEST_PAUSE_MILLIS)) {
+      long began = System.nanoTime();
       Optional<T> result = attempt.get();
       if (result.isPresent()) {
         return result.get();
@@ -29,7 +32,9 @@ public final class Await {
       if (System.nanoTime() - deadline > 0) {
         throw new TestBedException("waited " + LIMIT.toSeconds() + "s for " + what.get());
       }
-      pause(Duration.ofMillis(millis));
+      // On a busy machine, asking without a rest would starve what is being waited for.
+      long took = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
+      pause(Duration.ofMillis(Math.max(millis, Math.min(2 * took, LONGEST_REST_MILLIS))));
     }
   }
 
