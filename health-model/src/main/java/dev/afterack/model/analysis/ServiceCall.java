@@ -2,6 +2,7 @@ package dev.afterack.model.analysis;
 
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
+import dev.afterack.model.check.Scene;
 import dev.afterack.model.content.Place;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.graph.Edge;
@@ -31,7 +32,8 @@ public record ServiceCall(
     @Nullable ResourceKey cluster,
     Value config,
     List<String> scopes) {
-  private static final Function<Graph, List<ServiceCall>> ALL = ServiceCall::find;
+  private static final Function<Scene, List<ServiceCall>> ALL =
+      FilterStats.derivation(ServiceCall::find);
   private static final Function<Value, List<Place>> GOOGLE_GRPC =
       tree ->
           Place.find(
@@ -39,11 +41,11 @@ public record ServiceCall(
               place -> place.field().equals("google_grpc") && !place.isUnder("api_config_source"));
 
   /** Every call that something in use makes. */
-  static List<ServiceCall> in(Graph graph) {
-    return graph.derived(ALL);
+  static List<ServiceCall> in(Scene scene) {
+    return ALL.apply(scene);
   }
 
-  private static List<ServiceCall> find(Graph graph) {
+  private static List<ServiceCall> find(Graph graph, FilterStats.Discovered discovered) {
     List<ServiceCall> calls = new ArrayList<>();
     graph.forEachInUse(
         (holder, content) -> {
@@ -52,10 +54,12 @@ public record ServiceCall(
             // The health check filter only looks at the clusters that it names.
             if (edge.reference().use() == Use.SERVICE
                 && !place.value().has("cluster_min_healthy_percentages")) {
-              calls.add(at(graph, holder, place, edge.to()));
+              calls.add(at(graph, discovered, holder, place, edge.to()));
             }
           }
-          content.derived(GOOGLE_GRPC).forEach(place -> calls.add(at(graph, holder, place, null)));
+          content
+              .derived(GOOGLE_GRPC)
+              .forEach(place -> calls.add(at(graph, discovered, holder, place, null)));
         });
     calls.removeIf(call -> !FilterStats.runs(graph, call.place));
     Map<ResourceKey, List<ServiceCall>> filters =
@@ -68,7 +72,11 @@ public record ServiceCall(
   }
 
   private static ServiceCall at(
-      Graph graph, ResourceKey holder, Place place, @Nullable ResourceKey cluster) {
+      Graph graph,
+      FilterStats.Discovered discovered,
+      ResourceKey holder,
+      Place place,
+      @Nullable ResourceKey cluster) {
     ServiceKind kind = ServiceKind.of(place.extensionType());
     Value config = FilterStats.configAround(place);
     List<String> scopes = List.of();
@@ -76,7 +84,7 @@ public record ServiceCall(
       String own = FilterStats.ownPart(kind.tally.family(), config);
       scopes =
           switch (kind.tally.home()) {
-            case HTTP -> FilterStats.ofHttpFilter(graph, holder, place, own);
+            case HTTP -> FilterStats.ofHttpFilter(graph, discovered, holder, place, own);
             case ROOT -> FilterStats.spellings(own).toList();
             case ROUTED_CLUSTER ->
                 FilterStats.spellings("." + own)

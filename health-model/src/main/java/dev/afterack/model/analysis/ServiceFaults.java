@@ -56,7 +56,7 @@ public final class ServiceFaults {
 
   private ServiceFaults(Scene scene) {
     this.scene = scene;
-    this.calls = scene.isStarting() ? List.of() : ServiceCall.in(scene.graph());
+    this.calls = scene.isStarting() ? List.of() : ServiceCall.in(scene);
     calls.stream()
         .filter(call -> call.cluster() != null)
         .collect(Collectors.groupingBy(ServiceCall::cluster))

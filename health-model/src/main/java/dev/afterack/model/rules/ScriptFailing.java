@@ -25,7 +25,8 @@ import java.util.function.Function;
 
 /** A Lua script raises errors at run time, and the request goes on without the rest of it. */
 final class ScriptFailing implements Rule {
-  private static final Function<Graph, Map<String, List<Script>>> BY_SCOPE = ScriptFailing::byScope;
+  private static final Function<Scene, Map<String, List<Script>>> BY_SCOPE =
+      FilterStats.derivation(ScriptFailing::byScope);
   private static final String FIX =
       "Correct the script: Envoy's log has the error and its line. A stat_prefix for each filter tells them apart.";
   private static final Function<Value, List<Place>> FILTERS = tree -> ofType(tree, ".Lua");
@@ -54,9 +55,8 @@ final class ScriptFailing implements Rule {
       return;
     }
     Counters counters = scene.counters();
-    scene
-        .graph()
-        .derived(BY_SCOPE)
+    BY_SCOPE
+        .apply(scene)
         .forEach(
             (scope, scripts) -> {
               long errors = counters.rise(scope + "errors");
@@ -81,14 +81,14 @@ final class ScriptFailing implements Rule {
         tree, place -> place.value().has(Value.TYPE) && place.extensionType().endsWith(suffix));
   }
 
-  private static Map<String, List<Script>> byScope(Graph graph) {
+  private static Map<String, List<Script>> byScope(Graph graph, FilterStats.Discovered discovered) {
     Map<String, List<Script>> byScope = new TreeMap<>();
     graph.forEachInUse(
         (holder, content) -> {
           for (Place place : content.derived(FILTERS)) {
             if (FilterStats.runs(graph, place)) {
               String own = FilterStats.ownPart("lua", FilterStats.configAround(place));
-              for (String scope : FilterStats.ofHttpFilter(graph, holder, place, own)) {
+              for (String scope : FilterStats.ofHttpFilter(graph, discovered, holder, place, own)) {
                 byScope
                     .computeIfAbsent(scope, unused -> new ArrayList<>())
                     .add(new Script(holder, place));

@@ -119,6 +119,18 @@ class AuthServiceFailingTest {
   }
 
   @Test
+  void anOlderEnvoyCountsADiscoveredFilterUnderItsName() {
+    proxy.version = "1.39.3";
+    proxy.put("extension/authz", authz(grpc("one")));
+    callers.filters("{name: authz, config_discovery: {}}");
+
+    proxy.count("extension_config_discovery.http_filter.authz.ext_authz.error", 1);
+
+    assertThat(proxy.settle().findings())
+        .containsExactly("error auth-service-failing extension/authz");
+  }
+
+  @Test
   void tellsARoutesOwnServiceFromTheFilters() {
     proxy.put(
         "route/main",

@@ -61,6 +61,16 @@ class ScriptFailingTest {
   }
 
   @Test
+  void anOlderEnvoyCountsADiscoveredFilterUnderItsName() {
+    proxy.version = "1.39.3";
+    proxy.put("extension/found", lua("found", ""));
+    callers.filters(lua("inline", ""), "{name: found, config_discovery: {}}");
+
+    assertThat(fail("extension_config_discovery.http_filter.found.lua.").findings())
+        .containsExactly("warning script-failing extension/found");
+  }
+
+  @Test
   void saysWhatToAdmit() {
     proxy.bootstrap = "{stats_config: {stats_matcher: {reject_all: true}}}";
     assertThat(callers.filters(lua("any", "")).assessment().visibility())
