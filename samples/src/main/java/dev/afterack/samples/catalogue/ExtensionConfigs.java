@@ -110,7 +110,7 @@ final class ExtensionConfigs {
     story.heal("The config is sent.");
     story.acked(shop.push(real));
     shop.provesStamp("it runs", "real");
-    story.healed(VmCount.loaded(story, EXTENSION, FILTER));
+    story.healed(OlderWasm.loaded(story, EXTENSION, FILTER));
   }
 
   @Fault(
@@ -219,7 +219,7 @@ final class ExtensionConfigs {
     story.heal("The module is sent inline.");
     story.acked(shop.push(extension(inline(FILTER, WasmModule.guard()).httpFilter())));
     shop.provesStatus("strangers are kept out", 403);
-    story.healed(VmCount.loaded(story, EXTENSION, FILTER));
+    story.healed(OlderWasm.loaded(story, EXTENSION, FILTER));
   }
 
   @Fault(
@@ -249,7 +249,7 @@ final class ExtensionConfigs {
         "the fetch", () -> shop.envoy().admin().stat("cluster.registry.upstream_rq_200") > 0);
     story.acked(shop.push(extension(uncached.with("root_id: again").httpFilter())));
     shop.provesStamp("it runs", "v2");
-    story.healed(VmCount.loaded(story, EXTENSION, FILTER));
+    story.healed(OlderWasm.loaded(story, EXTENSION, FILTER));
   }
 
   @LookAlike(

@@ -106,6 +106,7 @@ final class LimitedEvidence {
       name = "no-stats-working-wasm",
       summary = "A Wasm filter works, on an Envoy that keeps no count of its VMs")
   static void wasmWithoutStats(Story story) {
+    OlderWasm.startRuntimeEarly(story);
     Envoy envoy = story.envoy();
     envoy.bootstrap().statsMatcher(NO_STATS);
     Client client = start(story, story.serveShop());

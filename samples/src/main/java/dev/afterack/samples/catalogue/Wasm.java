@@ -46,7 +46,7 @@ final class Wasm {
         () -> client.get("/", "authorization: alice"),
         reply -> reply.isFrom(app));
     story.proves("strangers do not", () -> client.get("/"), reply -> reply.status() == 403);
-    story.healed(VmCount.loaded(story, LISTENER, "web"));
+    story.healed(OlderWasm.loaded(story, LISTENER, "web"));
   }
 
   @Fault(
@@ -74,12 +74,13 @@ final class Wasm {
     story.acked(push(story, signIn("/v2.wasm").failOpen()));
     story.provesEachTime(
         "strangers are kept out", 5, () -> client.get("/"), reply -> reply.status() == 403);
-    story.healed(VmCount.loaded(story, LISTENER, "web"));
+    story.healed(OlderWasm.loaded(story, LISTENER, "web"));
   }
 
   /** Starts the shop beside a server of Wasm modules, which it returns. */
   private static Backend startWithRegistry(Story story, Backend app) {
     Envoy envoy = story.envoy();
+    OlderWasm.startRuntimeEarly(story);
     Backend registry = story.bed().backend("registry");
     registry.serve("/v1.wasm", WasmModule.guard().bytes());
     registry.serve("/v2.wasm", WasmModule.guard().bytes());

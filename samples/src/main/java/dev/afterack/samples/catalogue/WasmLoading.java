@@ -47,7 +47,7 @@ final class WasmLoading {
     story.heal("A sound module is pushed while both older versions still drain.");
     story.acked(shop.push(shop.web(shop.fetched("stamp-3", stamping("v3")))));
     shop.provesStamp("the new module runs", "v3");
-    story.healed(VmCount.loaded(story, LISTENER, "web"));
+    story.healed(OlderWasm.loaded(story, LISTENER, "web"));
   }
 
   @Fault(
@@ -61,7 +61,7 @@ final class WasmLoading {
     WasmPlugin junk = shop.fetched("meter", WasmModule.corrupt());
     story.acked(shop.push(shop.web().withNetworkFilter(junk.as(WasmPlugin.NETWORK_FILTER_TYPE))));
     story.provesEachTime("connections are closed", 5, shop::get, Reply::failed);
-    VmCount.broken(
+    OlderWasm.broken(
         story,
         LISTENER,
         "web",
@@ -72,7 +72,7 @@ final class WasmLoading {
     WasmPlugin meter = shop.fetched("meter", stamping("unused"));
     story.acked(shop.push(shop.web().withNetworkFilter(meter.as(WasmPlugin.NETWORK_FILTER_TYPE))));
     shop.provesStamp("the shop answers", "");
-    story.healed(VmCount.loaded(story, LISTENER, "web"));
+    story.healed(OlderWasm.loaded(story, LISTENER, "web"));
   }
 
   @Fault(
@@ -115,7 +115,7 @@ final class WasmLoading {
     story.heal("A sound module is pushed.");
     story.acked(shop.push(shop.web(inline("stamp", stamping("v2")))));
     shop.provesStamp("the new module runs", "v2");
-    story.healed(VmCount.loaded(story, LISTENER, "web"));
+    story.healed(OlderWasm.loaded(story, LISTENER, "web"));
   }
 
   @Fault(
@@ -137,7 +137,7 @@ final class WasmLoading {
     story.heal("The registry answers.");
     shop.registry().recover();
     shop.provesStamp("the new module runs", "v2");
-    story.healed(VmCount.loaded(story, LISTENER, "web"));
+    story.healed(OlderWasm.loaded(story, LISTENER, "web"));
   }
 
   @Fault(
@@ -152,7 +152,7 @@ final class WasmLoading {
     story.acked(shop.push(shop.web(inline("lock", WasmModule.flakyAtStart()))));
     story.proves("one worker runs it", () -> statuses(shop), seen -> seen.contains(403));
     story.proves("another lets everyone in", () -> statuses(shop), seen -> seen.contains(200));
-    VmCount.broken(
+    OlderWasm.broken(
         story,
         LISTENER,
         "web",
@@ -162,7 +162,7 @@ final class WasmLoading {
     story.heal("A module that starts reliably is pushed.");
     story.acked(shop.push(shop.web(inline("lock", WasmModule.guard()))));
     story.proves("all refuse strangers", () -> statuses(shop), Set.of(403)::equals);
-    story.healed(VmCount.loaded(story, LISTENER, "web"));
+    story.healed(OlderWasm.loaded(story, LISTENER, "web"));
   }
 
   private static Set<Integer> statuses(WasmShop shop) {
@@ -186,7 +186,7 @@ final class WasmLoading {
         "strangers walk in, stamped by the other module",
         () -> client.get("/"),
         reply -> reply.isFrom(shop.app()) && reply.header(WasmModule.STAMP_HEADER).equals("v1"));
-    VmCount.broken(
+    OlderWasm.broken(
         story,
         LISTENER,
         "staff",
@@ -200,7 +200,7 @@ final class WasmLoading {
     story.heal("The filter gets a vm_id of its own.");
     story.acked(shop.push(staff.withFilter(signIn.httpFilter())));
     story.proves("strangers are kept out", () -> client.get("/"), reply -> reply.status() == 403);
-    story.healed(VmCount.loaded(story, LISTENER, "staff"));
+    story.healed(OlderWasm.loaded(story, LISTENER, "staff"));
   }
 
   @Fault(
@@ -228,7 +228,7 @@ final class WasmLoading {
     story.heal("The module gets a new vm_id.");
     story.acked(shop.push(shop.web(update.with("vm_config: {vm_id: v2}"))));
     shop.provesStamp("the new module runs", "v2");
-    story.healed(VmCount.loaded(story, LISTENER, "web"));
+    story.healed(OlderWasm.loaded(story, LISTENER, "web"));
   }
 
   @Fault(
@@ -250,6 +250,6 @@ final class WasmLoading {
         "the fetch", () -> shop.envoy().admin().stat("cluster.registry.upstream_rq_200") > 0);
     story.acked(shop.envoy().xds().resend(LISTENER));
     shop.provesStamp("the module runs", "v1");
-    story.healed(VmCount.loaded(story, LISTENER, "web"));
+    story.healed(OlderWasm.loaded(story, LISTENER, "web"));
   }
 }

@@ -26,7 +26,7 @@ final class WasmLookAlikes {
       name = "wasm-everywhere",
       summary = "Plugins in every placement, some sharing a VM, while replaced ones drain")
   static void everywhere(Story story) {
-    story.needsEnvoy(VmCount.SINCE, "1.36 does not count its VMs");
+    story.needsEnvoy(OlderWasm.COUNTED_SINCE, "1.36 does not count its VMs");
     story.grace(Duration.ofSeconds(1));
     WasmShop shop = WasmShop.serve(story).drainingSlowly();
     WasmModule module = stamping("on");
@@ -104,7 +104,7 @@ final class WasmLookAlikes {
     story.step("Envoy is hot restarted.");
     shop.envoy().hotRestart();
     shop.provesStamp("the module runs", "v1");
-    story.quiet(VmCount.loaded(story, LISTENER, "web"));
+    story.quiet(OlderWasm.loaded(story, LISTENER, "web"));
   }
 
   @LookAlike(
@@ -142,7 +142,7 @@ final class WasmLookAlikes {
         "the plugin still decides",
         () -> sendMixture(client, user),
         List.of(403, 503, 503, 503)::equals);
-    story.quiet(VmCount.loaded(story, LISTENER, "web"));
+    story.quiet(OlderWasm.loaded(story, LISTENER, "web"));
   }
 
   private static List<Integer> sendMixture(Client client, String user) {

@@ -19,6 +19,7 @@ record WasmShop(Story story, Backend app, Backend registry) {
   static final String TRAP = "x-trap: now";
 
   static WasmShop serve(Story story) {
+    OlderWasm.startRuntimeEarly(story);
     Backend app = story.serveShop();
     Backend registry = story.bed().backend(REGISTRY);
     story.envoy().xds().push(staticCluster(REGISTRY, registry.address()));

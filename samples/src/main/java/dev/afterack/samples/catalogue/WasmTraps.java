@@ -46,7 +46,7 @@ final class WasmTraps {
     crashed.close();
     story.acked(shop.push(web.withManager("server_name: shop")));
     shop.provesStamp("every worker runs it", "v1");
-    story.healed(VmCount.loaded(story, LISTENER, "web"));
+    story.healed(OlderWasm.loaded(story, LISTENER, "web"));
   }
 
   @Fault(
@@ -66,7 +66,7 @@ final class WasmTraps {
     stop.run();
     story.acked(shop.push(appBehind(inline("signer", stamping("v2")).httpFilter())));
     shop.provesStamp("every worker runs it", "v2");
-    story.healed(VmCount.loaded(story, CLUSTER, "app"));
+    story.healed(OlderWasm.loaded(story, CLUSTER, "app"));
   }
 
   @Fault(name = "ecds-wasm-trap", summary = "A Wasm filter that came through ECDS traps")
@@ -88,7 +88,7 @@ final class WasmTraps {
     stop.run();
     story.acked(shop.push(extension(inline("stamp", stamping("v2")).httpFilter())));
     shop.provesStamp("every worker runs it", "v2");
-    story.healed(VmCount.loaded(story, EXTENSION, "stamp"));
+    story.healed(OlderWasm.loaded(story, EXTENSION, "stamp"));
   }
 
   /** Returns a connection to the worker that crashed. */
@@ -122,7 +122,7 @@ final class WasmTraps {
     stop.run();
     story.keepSending(PAUSE, shop::get);
     shop.provesStamp("the module runs again", "v1");
-    story.healed(VmCount.loaded(story, LISTENER, "web"));
+    story.healed(OlderWasm.loaded(story, LISTENER, "web"));
   }
 
   @Fault(
@@ -142,6 +142,6 @@ final class WasmTraps {
     story.heal("A new module is pushed.");
     story.acked(shop.push(shop.web(inline("stamp", stamping("v2")).failOpen())));
     shop.provesStamp("it runs", "v2");
-    story.healed(VmCount.loaded(story, LISTENER, "web"));
+    story.healed(OlderWasm.loaded(story, LISTENER, "web"));
   }
 }

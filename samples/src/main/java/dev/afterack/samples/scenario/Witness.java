@@ -29,7 +29,8 @@ final class Witness implements AutoCloseable {
     afterack =
         new EmbeddedAfterack(
             story.bed(), story.envoys(), sources, "127.0.0.1:0", story.serveFlags());
-    var unused = sampler.scheduleWithFixedDelay(this::sample, 0, SAMPLE_MILLIS, TimeUnit.MILLISECONDS);
+    var unused =
+        sampler.scheduleWithFixedDelay(this::sample, 0, SAMPLE_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   void await(Checkpoint checkpoint) {
