@@ -72,6 +72,21 @@ final class Courier {
     backOffUntil = Instant.MIN;
   }
 
+  void shift(Duration step) {
+    backOffUntil = shifted(backOffUntil, step);
+    askedToWaitUntil = shifted(askedToWaitUntil, step);
+    // Alertmanager was told when the alerts end, by the old clock.
+    refreshedAt = Instant.MIN;
+    if (attempt != null) {
+      attempt =
+          new Attempt(attempt.notification(), attempt.result(), attempt.startedAt().plus(step));
+    }
+  }
+
+  private static Instant shifted(Instant time, Duration step) {
+    return time.equals(Instant.MIN) ? time : time.plus(step);
+  }
+
   boolean isSending() {
     return attempt != null;
   }

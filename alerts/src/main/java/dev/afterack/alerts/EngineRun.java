@@ -29,7 +29,7 @@ final class EngineRun {
   private final StoreLink store;
   private final RandomGenerator random;
   private final Runnable wake;
-  private final Instant startedAt;
+  private Instant startedAt;
   private final Map<String, Courier> couriers = new HashMap<>();
   private final Map<String, Instant> removedAt = new HashMap<>();
 
@@ -106,6 +106,15 @@ final class EngineRun {
   boolean windDown(Instant now) {
     collect(now);
     return couriers.values().stream().noneMatch(Courier::isSending) && store.isSettled();
+  }
+
+  /** The clock has stepped. Every wait that is under way keeps its length. */
+  void shift(Duration step) {
+    startedAt = startedAt.plus(step);
+    removedAt.replaceAll((name, at) -> at.plus(step));
+    couriers.values().forEach(courier -> courier.shift(step));
+    lifecycle.shift(step);
+    store.callAtOnce();
   }
 
   void rereadSilences() {

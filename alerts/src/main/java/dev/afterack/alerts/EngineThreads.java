@@ -1,6 +1,9 @@
 package dev.afterack.alerts;
 
+import dev.afterack.model.ClockSteps;
 import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -32,6 +35,7 @@ final class EngineThreads {
   private final CountDownLatch woundDown = new CountDownLatch(1);
   private final Supplier<FleetState> fleet;
   private final InstantSource clock;
+  private final ClockSteps steps;
   private final EngineRun run;
   private volatile View view = View.EMPTY;
   private volatile boolean stopping;
@@ -41,6 +45,7 @@ final class EngineThreads {
       AlertStore store, Supplier<FleetState> fleet, InstantSource clock, AlertSettings settings) {
     this.fleet = fleet;
     this.clock = clock;
+    this.steps = new ClockSteps(clock, System::nanoTime);
     this.run =
         new EngineRun(
             store, storeThread, settings, new SecureRandom(), this::wake, clock.instant());
@@ -97,7 +102,7 @@ final class EngineThreads {
     } else {
       guarded(
           () -> {
-            run.evaluate(fleet.get(), clock.instant());
+            run.evaluate(fleet.get(), now());
             publish(run.alerts());
           });
     }
@@ -112,12 +117,20 @@ final class EngineThreads {
     guarded(
         () -> {
           if (!stopping) {
-            run.deliver(clock.instant());
+            run.deliver(now());
             publish(view.alerts());
           } else if (run.windDown(clock.instant())) {
             woundDown.countDown();
           }
         });
+  }
+
+  private Instant now() {
+    Duration step = steps.take();
+    if (!step.isZero()) {
+      run.shift(step);
+    }
+    return clock.instant();
   }
 
   private void publish(List<CurrentAlert> alerts) {

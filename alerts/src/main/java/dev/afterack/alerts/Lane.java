@@ -1,5 +1,6 @@
 package dev.afterack.alerts;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
@@ -101,6 +102,11 @@ final class Lane {
     open.clear();
     resolved.clear();
     store();
+  }
+
+  void shift(Duration step) {
+    warmup.shift(step);
+    open.values().forEach(track -> track.shift(step));
   }
 
   private void observe(Census census, Observer observer, AlertSettings settings, Instant now) {

@@ -1,5 +1,6 @@
 package dev.afterack.alerts;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -24,6 +25,10 @@ final class Lifecycle {
 
   Lane lane(String name) {
     return lanes.computeIfAbsent(name, unused -> new Lane(name, changes));
+  }
+
+  void shift(Duration step) {
+    lanes.values().forEach(lane -> lane.shift(step));
   }
 
   void erase(String name) {

@@ -76,6 +76,11 @@ final class StoreLink {
     collect(now);
   }
 
+  void callAtOnce() {
+    retryAt = Instant.MIN;
+    rereadSilences();
+  }
+
   void rereadSilences() {
     silencesDueAt = Instant.MIN;
   }

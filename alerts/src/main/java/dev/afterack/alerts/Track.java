@@ -154,7 +154,7 @@ final class Track {
       goneAt = now;
       worseSince = null;
       holders = List.of();
-      alert = atItsWidest(null);
+      alert = atItsWidest(alert.startsAt(), null);
     }
   }
 
@@ -168,12 +168,23 @@ final class Track {
   }
 
   void resolve(Instant now) {
-    alert = atItsWidest(now);
+    alert = atItsWidest(alert.startsAt(), now);
     told = null;
     owed = false;
   }
 
-  private Alert atItsWidest(@Nullable Instant endsAt) {
+  /** The clock has stepped. The start moves too, or the alert could end before it began. */
+  void shift(Duration step) {
+    alert = atItsWidest(alert.startsAt().plus(step), alert.endsAt());
+    countedFrom = countedFrom.plus(step);
+    risenAt = risenAt.plus(step);
+    worseSince = worseSince == null ? null : worseSince.plus(step);
+    goneAt = goneAt == null ? null : goneAt.plus(step);
+    seenAt = seenAt == null ? null : seenAt.plus(step);
+    told = told == null ? null : new Told(told.groups(), told.severity(), told.at().plus(step));
+  }
+
+  private Alert atItsWidest(Instant startsAt, @Nullable Instant endsAt) {
     return new Alert(
         alert.id(),
         alert.code(),
@@ -185,7 +196,7 @@ final class Track {
         widest.affected(),
         widest.total(),
         widest.proxies(),
-        alert.startsAt(),
+        startsAt,
         endsAt,
         alert.link());
   }

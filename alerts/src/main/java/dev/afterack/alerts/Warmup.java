@@ -27,6 +27,11 @@ final class Warmup {
     }
   }
 
+  void shift(Duration step) {
+    startedAt = startedAt == null ? null : startedAt.plus(step);
+    endedAt = endedAt == null ? null : endedAt.plus(step);
+  }
+
   boolean isOver() {
     return endedAt != null;
   }

@@ -91,6 +91,11 @@ final class AlertRig {
     run = newRun();
   }
 
+  void stepClock(Duration step) {
+    now = now.plus(step);
+    run.shift(step);
+  }
+
   void pass(int seconds) {
     pass(seconds, 1);
   }

@@ -8,6 +8,8 @@ import dev.afterack.model.Severity;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LifecycleTest {
   private final AlertRig rig = AlertRig.running(4);
@@ -35,6 +37,28 @@ class LifecycleTest {
     assertThat(rig.ops.accepted.get(1).group()).isEqualTo(rig.ops.accepted.get(0).group());
     assertThat(rig.ops.accepted.get(1).alerts().get(0).id()).isEqualTo(alert.id());
     assertThat(rig.states()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-5, 5})
+  void aClockThatStepsNeitherHastensNorDelaysAMessage(int hours) {
+    Duration step = Duration.ofHours(hours);
+    rig.set("p1", rig.rejected("a"));
+    rig.pass(10);
+    rig.stepClock(step);
+    rig.pass(20);
+    assertThat(rig.ops.heard()).isEmpty();
+    rig.pass(1);
+    assertThat(rig.ops.heard()).containsExactly("new firing a");
+
+    rig.set("p1");
+    rig.pass(10);
+    rig.stepClock(step);
+    rig.pass(20);
+    assertThat(rig.ops.heard()).hasSize(1);
+    rig.pass(1);
+    Alert resolved = rig.ops.accepted.get(1).alerts().get(0);
+    assertThat(resolved.endsAt()).isAfter(resolved.startsAt());
   }
 
   @Test

@@ -12,15 +12,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /** Compiles a request's node matchers. A node is wanted if all parts of any one of them match. */
 final class NodeMatchers {
   private static final int MAX_REGEX_LENGTH = 1000;
-  private static final int MAX_REGEX_STEPS = 1_000_000;
-  private static final Pattern POSIX_CLASS = Pattern.compile("\\[:(\\^?)([a-z]+):]");
 
   static final class InvalidMatcherException extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -141,71 +137,20 @@ final class NodeMatchers {
       throw new InvalidMatcherException(
           place, regex.length() + " characters", "at most " + MAX_REGEX_LENGTH);
     }
-    Pattern pattern;
+    MeteredRegex pattern;
     try {
-      pattern = Pattern.compile(inJavasSyntax(regex));
+      pattern = new MeteredRegex(regex);
     } catch (PatternSyntaxException e) {
       throw new InvalidMatcherException(
           place, regex, "a regular expression; " + e.getDescription());
     }
     return text -> {
       try {
-        return pattern.matcher(new MeteredText(text)).matches();
+        return pattern.matches(text);
       } catch (IllegalStateException | StackOverflowError tooCostly) {
         throw new InvalidMatcherException(
-            place, regex, "a match within " + MAX_REGEX_STEPS + " steps");
+            place, regex, "a match within " + MeteredRegex.MAX_STEPS + " steps");
       }
     };
-  }
-
-  /** Java lacks RE2's named groups, and reads a class such as [[:digit:]] as a set of letters. */
-  private static String inJavasSyntax(String regex) {
-    return POSIX_CLASS
-        .matcher(regex.replace("(?P<", "(?<"))
-        .replaceAll(
-            found -> {
-              String name = found.group(2);
-              String members =
-                  switch (name) {
-                    case "word" -> "\\w";
-                    case "ascii" -> "\\p{ASCII}";
-                    case "xdigit" -> "\\p{XDigit}";
-                    default -> "\\p{" + Ascii.toUpperCase(name.charAt(0)) + name.substring(1) + "}";
-                  };
-              return Matcher.quoteReplacement("[" + found.group(1) + members + "]");
-            });
-  }
-
-  /** Java's regular expressions backtrack, unlike the RE2 that callers expect. */
-  private static final class MeteredText implements CharSequence {
-    private final String text;
-    private int steps;
-
-    MeteredText(String text) {
-      this.text = text;
-    }
-
-    @Override
-    public char charAt(int index) {
-      if (++steps > MAX_REGEX_STEPS) {
-        throw new IllegalStateException("too many steps");
-      }
-      return text.charAt(index);
-    }
-
-    @Override
-    public int length() {
-      return text.length();
-    }
-
-    @Override
-    public CharSequence subSequence(int start, int end) {
-      return text.subSequence(start, end);
-    }
-
-    @Override
-    public String toString() {
-      return text;
-    }
   }
 }

@@ -110,6 +110,13 @@ class CsdsServiceTest {
   }
 
   @Test
+  void refusesARegexThatBacktracksWithoutReading() {
+    String request = "node_id { safe_regex { regex: '%sz' } }".formatted("(a?|b?)".repeat(60));
+    var wanted = NodeMatchers.compile(matching(request).getNodeMatchersList());
+    assertThatThrownBy(() -> wanted.test(Node.getDefaultInstance())).hasMessageContaining("steps");
+  }
+
+  @Test
   void refusesARegexThatBacktracksWithoutEnd() {
     var wanted =
         NodeMatchers.compile(

@@ -57,7 +57,7 @@ final class ChainChoice {
 
   /** A certificate's other names are URIs and addresses, which no client sends. */
   static boolean isHostName(String name) {
-    return name.matches("[\\w.-]*[A-Za-z][\\w.-]*");
+    return name.matches("[\\d_.-]*+[A-Za-z][\\w.-]*+");
   }
 
   /** The chains that a TLS client may get, depending on the protocols that it offers. */

@@ -33,7 +33,7 @@ public final class NackTexts {
         .findFirst()
         .orElse("")
         .replaceFirst("^Error adding/updating [\\w ]+\\(s\\):? ", "")
-        .replaceFirst(":? *goo\\.gle/debug\\w* *", "");
+        .replaceFirst(":?(?<! ) *+goo\\.gle/debug\\w* *", "");
   }
 
   /** Whether the text names the resource the way Envoy names a culprit, not just as a word. */

@@ -34,7 +34,8 @@ public final class StoppedListeners {
       return stops > 0;
     }
     String noted = scene.notes().get(INHERITED);
-    boolean handingOver = scene.admin().readAt().isBefore(process.startedAt().plus(HAND_OVER));
+    boolean handingOver =
+        scene.admin().readAt().isBefore(scene.admin().processStart().plus(HAND_OVER));
     long inherited = noted == null || handingOver ? stops : Long.parseLong(noted);
     scene.notes().keep(INHERITED, Long.toString(inherited));
     return stops > inherited;

@@ -213,7 +213,8 @@ public final class WasmLoads {
         && scene
             .admin()
             .readAt()
-            .isBefore(process.startedAt().plus(WasmLedger.drainTime(scene).multipliedBy(2)));
+            .isBefore(
+                scene.admin().processStart().plus(WasmLedger.drainTime(scene).multipliedBy(2)));
   }
 
   /** A file may hold the same bytes as another module of its slot, or as a replaced one. */

@@ -13,6 +13,7 @@ import dev.afterack.model.evidence.Intent;
 import dev.afterack.model.evidence.PollFailure;
 import dev.afterack.model.evidence.ServerState;
 import dev.afterack.model.graph.Graph;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -128,8 +129,10 @@ public final class Scene {
     return intent == null ? null : intent.resources().get(key);
   }
 
+  /** A read from the future is from before the clock was set back, and of unknown age. */
   public boolean isFresh(Instant readAt) {
-    return evidence.saved() || !now.isAfter(readAt.plus(policy.freshness()));
+    return evidence.saved()
+        || Duration.between(readAt, now).abs().compareTo(policy.freshness()) <= 0;
   }
 
   /** Whether Envoy is still starting, so that nothing serves yet. */

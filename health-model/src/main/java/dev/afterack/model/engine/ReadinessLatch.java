@@ -100,7 +100,7 @@ final class ReadinessLatch {
           LIVE,
           scene.isGrpc()
               ? latches.getOrDefault(LIVE, scene.admin().readAt().toString())
-              : scene.admin().process().startedAt().toString());
+              : scene.admin().processStart().toString());
       waitingFor = latchListeners(resources, unloaded(ruling));
     }
     String live = latches.get(LIVE);

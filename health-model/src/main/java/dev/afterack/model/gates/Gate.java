@@ -27,6 +27,9 @@ public final class Gate {
   private static final Pattern PERCENT = Pattern.compile("(\\d{1,3}(?:\\.\\d{1,4})?)%");
   private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
 
+  /** A read may begin while a gate is being decided. */
+  private static final Duration MOST_AHEAD = Duration.ofSeconds(10);
+
   private final Question question;
   private final @Nullable String proxyId;
   private final @Nullable Selector selector;
@@ -145,6 +148,10 @@ public final class Gate {
     }
     if (assessment.verdict() == Verdict.UNKNOWN) {
       return Reply.of(GateStatus.UNKNOWN, assessment.reason());
+    }
+    Instant evidenceAt = assessment.evidenceAt();
+    if (evidenceAt != null && evidenceAt.isAfter(now.plus(MOST_AHEAD))) {
+      return Reply.of(GateStatus.UNKNOWN, "Its evidence is from before the clock was set back.");
     }
     if (now.isAfter(assessment.freshUntil())) {
       return Reply.of(GateStatus.UNKNOWN, "No evidence within three intervals.");

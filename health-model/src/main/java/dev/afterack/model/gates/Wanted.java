@@ -6,6 +6,7 @@ import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.check.Sentences;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Value;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * The contents that a caller of the {@code effective} gate is asking about. Every part must hold.
  */
 final class Wanted {
+  private static final Duration CLOCKS_AGREE = Duration.ofSeconds(10);
+
   private final List<String> contains;
   private final List<String> absent;
   private final @Nullable String digest;
@@ -103,6 +106,11 @@ final class Wanted {
           || (receivedAt != null
               && receivedAt.isBefore(changedSince.truncatedTo(ChronoUnit.MILLIS)))) {
         difference = "has not changed since " + changedSince;
+      } else if (isDatedOnlyByAFastClock(provenance)) {
+        return reply(
+            GateStatus.UNKNOWN,
+            status,
+            "was last updated before Afterack looked, by a clock that is ahead");
       } else if (receivedAt == null) {
         return reply(
             GateStatus.UNKNOWN,
@@ -119,6 +127,13 @@ final class Wanted {
     return status.intended() != null || status.intendedVersion() != null
         ? reply(GateStatus.PENDING, status, "is not yet known to be as intended")
         : reply(GateStatus.UNKNOWN, status, "has no known intent; CSDS would tell");
+  }
+
+  private static boolean isDatedOnlyByAFastClock(Provenance provenance) {
+    Instant receivedAt = provenance.receivedAt();
+    return !provenance.seenAt().isAfter(provenance.knownSince())
+        && receivedAt != null
+        && receivedAt.isAfter(provenance.seenAt().plus(CLOCKS_AGREE));
   }
 
   private static Question.Reply reply(GateStatus verdict, ResourceStatus status, String words) {

@@ -227,6 +227,18 @@ class EffectiveQuestionTest {
   }
 
   @Test
+  void aClockThatIsAheadDoesNotMakeOldContentsLookChanged() {
+    String request = ROUTE + "changedSince=" + proxy.now;
+    proxy.now = proxy.now.plusSeconds(7200);
+    proxy
+        .put("cluster/next", Configs.cluster("next"))
+        .put("route/main", Configs.routes("main", "next"));
+    proxy.now = proxy.now.minusSeconds(7200);
+
+    assertThat(proxy.restartAfterack().settle().gate(request)).isEqualTo("unknown");
+  }
+
+  @Test
   void changedSinceIsNoFinerThanEnvoysClock() {
     String request = ROUTE + "changedSince=" + proxy.now.plusNanos(500_000);
     proxy

@@ -60,6 +60,11 @@ final class ControlPlanes {
     }
   }
 
+  void forget() {
+    services.values().forEach(Source::forget);
+    istiods.forget();
+  }
+
   boolean areInUse() {
     return !services.isEmpty() || istiods.isInUse();
   }

@@ -1,6 +1,7 @@
 package dev.afterack.server.fleet;
 
 import dev.afterack.collector.targets.Target;
+import dev.afterack.model.ClockSteps;
 import dev.afterack.model.HealthModel;
 import dev.afterack.model.Policy;
 import dev.afterack.model.SeverityOverride;
@@ -36,6 +37,7 @@ public final class Fleet implements AutoCloseable {
       new ScheduledThreadPoolExecutor(1, Fleet::newThread, new ThreadPoolExecutor.DiscardPolicy());
   private final Collectors collectors;
   private final Tracker tracker;
+  private final ClockWatch clock;
   private final FleetView view;
   private final @Nullable PodSource pods;
   private @Nullable TargetsFileSource targetsFile;
@@ -64,6 +66,9 @@ public final class Fleet implements AutoCloseable {
             view,
             this::submit,
             InstantSource.system());
+    clock =
+        new ClockWatch(
+            new ClockSteps(InstantSource.system(), System::nanoTime), view, tracker::startAfresh);
   }
 
   /**
@@ -216,6 +221,7 @@ public final class Fleet implements AutoCloseable {
 
   private void run(Runnable task) {
     try {
+      clock.check();
       task.run();
       progressNanos = System.nanoTime();
     } catch (RuntimeException | Error e) {

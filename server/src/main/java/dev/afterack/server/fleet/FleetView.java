@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ public final class FleetView {
   private boolean joining;
   private boolean podsInDoubt;
   private long revision;
+  private BooleanSupplier clockInDoubt = () -> false;
   private @Nullable Share share;
 
   /** From now on the fleet's proxies reach this view through {@code others}. */
@@ -131,6 +133,15 @@ public final class FleetView {
       podsInDoubt = inDoubt;
       revision++;
     }
+  }
+
+  /** Whether the clock has stepped, and what is shown may still be dated by the old one. */
+  public synchronized boolean isClockInDoubt() {
+    return clockInDoubt.getAsBoolean();
+  }
+
+  public synchronized void doubtClockWhile(BooleanSupplier inDoubt) {
+    clockInDoubt = inDoubt;
   }
 
   /** Moves with every change. */

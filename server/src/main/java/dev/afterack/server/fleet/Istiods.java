@@ -150,6 +150,11 @@ final class Istiods {
         });
   }
 
+  void forget() {
+    replicas.values().forEach(Source::forget);
+    feeds = null;
+  }
+
   Collection<Source<CsdsSnapshot>> sources() {
     return replicas.values();
   }

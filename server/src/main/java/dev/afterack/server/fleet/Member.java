@@ -116,6 +116,15 @@ final class Member {
     }
   }
 
+  /** Keeps only what is stored. */
+  void forget() {
+    memory = Memory.restored(memory.keepsake());
+    unlistedSince = null;
+    if (admin != null) {
+      admin.forget();
+    }
+  }
+
   /** Returns whether this is news. */
   boolean identify(Identity seen) {
     if (seen.equals(identity)) {

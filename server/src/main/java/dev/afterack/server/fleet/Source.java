@@ -21,6 +21,8 @@ final class Source<T> {
   private Pollers.Watch watch = UNWATCHED;
   private Feed<T> feed = Feed.awaited();
   private Instant requestedAt = Instant.MIN;
+  private boolean skipsNext;
+  private @Nullable Instant forgottenReadAt;
 
   Source(
       SourceStatus.Kind kind,
@@ -49,7 +51,26 @@ final class Source<T> {
     return feed.awaitsFirstPoll();
   }
 
-  void accept(Feed<T> next, @Nullable String proxyId, Journal journal) {
+  /** Forgets the latest answer and that of the next poll, which may have begun, and asks anew. */
+  void forget() {
+    feed = Feed.awaited();
+    requestedAt = Instant.MIN;
+    skipsNext = true;
+    watch.pollSoon().run();
+  }
+
+  void accept(Feed<T> polled, @Nullable String proxyId, Journal journal) {
+    T latest = polled.latest();
+    Instant at = latest == null ? null : readAt.apply(latest);
+    if (skipsNext) {
+      skipsNext = false;
+      forgottenReadAt = at;
+      watch.pollSoon().run();
+      return;
+    }
+    // A failed poll comes with the last good answer.
+    boolean isForgotten = at != null && at.equals(forgottenReadAt);
+    Feed<T> next = isForgotten ? new Feed<>(true, null, polled.failure()) : polled;
     boolean changed = (feed.failure() == null) != (next.failure() == null);
     feed = next;
     journal.polled(status(proxyId));

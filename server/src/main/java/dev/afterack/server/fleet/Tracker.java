@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
@@ -156,6 +157,15 @@ final class Tracker {
     }
   }
 
+  /** Forgets all that a restart would. Completes when that is shown. */
+  CompletableFuture<Void> startAfresh() {
+    controlPlanes.forget();
+    List<Member> members = List.copyOf(roster.members());
+    reassess(members, Member::forget);
+    return CompletableFuture.allOf(
+        members.stream().map(member -> member.published).toArray(CompletableFuture[]::new));
+  }
+
   void pollSoon(Set<String> proxyIds) {
     Instant now = clock.instant();
     for (Member member : roster.members()) {
@@ -220,7 +230,7 @@ final class Tracker {
     }
     unsettled |= member.admin.isAwaited();
     member.admin.accept(feed, member.id, journal);
-    AdminEvidence latest = feed.latest();
+    AdminEvidence latest = member.admin.feed().latest();
     if (latest != null) {
       String before = member.identity.nodeId();
       if (before != null && !before.equals(latest.process().nodeId())) {

@@ -58,9 +58,11 @@ public final class Store implements AutoCloseable {
     Database database = Database.open(settings);
     try {
       Store store = new Store(database, tuning, clock, retention);
+      PruningPause pause = new PruningPause(Clock.systemUTC(), System::nanoTime);
       store.writer.repeat(
           tuning.sweepPause(),
-          sql -> store.sweep(sql, clock.instant(), retention, tuning.sweepRows()));
+          sql ->
+              !pause.holds() && store.sweep(sql, clock.instant(), retention, tuning.sweepRows()));
       return store;
     } catch (RuntimeException e) {
       database.close();

@@ -3,6 +3,7 @@ package dev.afterack.server.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Ticker;
 import dev.afterack.server.config.Auth;
 import dev.afterack.server.config.TrustedProxy;
 import io.vertx.core.http.HttpServerRequest;
@@ -22,6 +23,7 @@ final class Access {
 
   private final String listenHost;
   private final Runnable onChange;
+  private final TokenGuesses guesses = new TokenGuesses(Ticker.systemTicker());
   private volatile Auth auth;
 
   /** {@code onChange} runs when someone who was let in may no longer be. */
@@ -62,7 +64,8 @@ final class Access {
   }
 
   void requireCaller(RoutingContext context) {
-    context.put(CALLER, identify(context.request()).orElseThrow(this::unauthorized));
+    context.put(
+        CALLER, identify(context.request()).orElseThrow(() -> unauthorized(context.request())));
     context.next();
   }
 
@@ -90,7 +93,7 @@ final class Access {
     }
     Auth now = auth;
     if (!now.openGates().gates().contains(gate)) {
-      throw unauthorized();
+      throw unauthorized(request);
     }
     guard(request, now);
     return false;
@@ -134,6 +137,8 @@ final class Access {
             : Optional.of(new Caller(Caller.Via.OPEN, null, Auth.Role.ADMIN));
     if (ambient.isPresent()) {
       guard(request, now);
+    } else {
+      bearer(request).ifPresent(token -> guesses.wrong(addressOf(request), token));
     }
     return ambient;
   }
@@ -143,17 +148,25 @@ final class Access {
     BrowserGuards.requireSameOriginOrLink(request);
   }
 
-  private static Optional<Caller> byToken(HttpServerRequest request, Auth now) {
-    String header = request.getHeader("Authorization");
-    if (header == null || !header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
-      return Optional.empty();
-    }
-    return now.token(header.substring(BEARER.length()).strip())
+  private Optional<Caller> byToken(HttpServerRequest request, Auth now) {
+    return bearer(request)
+        .flatMap(now::token)
+        .filter(token -> guesses.admits(addressOf(request), token.name()))
         .map(token -> new Caller(Caller.Via.TOKEN, token.name(), token.role()));
   }
 
+  private static Optional<String> bearer(HttpServerRequest request) {
+    return Optional.ofNullable(request.getHeader("Authorization"))
+        .filter(header -> header.regionMatches(true, 0, BEARER, 0, BEARER.length()))
+        .map(header -> header.substring(BEARER.length()).strip());
+  }
+
+  private static String addressOf(HttpServerRequest request) {
+    return request.connection().remoteAddress().hostAddress();
+  }
+
   private static Optional<Caller> byProxy(HttpServerRequest request, @Nullable TrustedProxy proxy) {
-    if (proxy == null || !proxy.isAt(request.connection().remoteAddress().hostAddress())) {
+    if (proxy == null || !proxy.isAt(addressOf(request))) {
       return Optional.empty();
     }
     // Two values mean that the proxy added its own to the client's.
@@ -179,7 +192,11 @@ final class Access {
         .toList();
   }
 
-  private HttpProblem unauthorized() {
+  private HttpProblem unauthorized(HttpServerRequest request) {
+    if (bearer(request).isPresent() && guesses.isStopped(addressOf(request))) {
+      return new HttpProblem(
+          429, "Too many wrong tokens have come from this address. Try again in a minute.");
+    }
     return new HttpProblem(
         401,
         auth.proxy() == null

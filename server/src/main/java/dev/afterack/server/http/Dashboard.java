@@ -1,6 +1,5 @@
 package dev.afterack.server.http;
 
-import io.vertx.core.WorkerExecutor;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
@@ -13,7 +12,7 @@ import java.util.zip.CRC32;
  * Serves the dashboard from the class path. Vert.x's own static handler would look in the working
  * directory first, and needs a writable one to unpack into.
  */
-record Dashboard(WorkerExecutor workers) {
+record Dashboard(Backlog workers) {
   /** No segment begins with a dot, so none leads out of the directory. */
   static final String PATHS = "/|(?:/(?!api/|gates/|-/)[\\w-][\\w.-]*){1,4}\\.[a-z0-9]+";
 
@@ -40,7 +39,7 @@ record Dashboard(WorkerExecutor workers) {
       return;
     }
     workers
-        .executeBlocking(() -> read(path), false)
+        .run(() -> read(path))
         .onSuccess(bytes -> send(context, type, bytes))
         .onFailure(context::fail);
   }

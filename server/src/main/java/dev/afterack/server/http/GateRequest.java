@@ -125,17 +125,20 @@ record GateRequest(
   GateAnswer decide(FleetView view, Instant now, Instant arrivedAt) {
     // Asked first: whoever joins after this is either in the list below or new since the request.
     boolean podsInDoubt = view.arePodsInDoubt();
+    boolean clockInDoubt = !name.equals("readiness") && view.isClockInDoubt();
     boolean someUnseen = needsEveryone && (podsInDoubt || view.isJoining());
     Asking asking = asking(view);
     GateAnswer answer = asking.gate().decide(asking.candidates(), now, readsSince(arrivedAt));
-    if (!someUnseen || !answer.pass()) {
+    if (!(someUnseen || clockInDoubt) || !answer.pass()) {
       return answer;
     }
     return new GateAnswer(
         GateStatus.UNKNOWN,
-        podsInDoubt
-            ? "The list of pods is not up to date, so some may be missing."
-            : "The control plane's list of proxies is still being read, so some may be missing.",
+        clockInDoubt
+            ? "The clock has stepped, so the age of the evidence is not known."
+            : podsInDoubt
+                ? "The list of pods is not up to date, so some may be missing."
+                : "The control plane's list of proxies is still being read, so some may be missing.",
         answer.passed(),
         answer.total(),
         answer.failures(),

@@ -6,6 +6,7 @@ import dev.afterack.model.gates.GateStatus;
 import dev.afterack.server.fleet.FleetView;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -35,17 +36,19 @@ final class GateWaits implements AutoCloseable {
 
   private static final class Waiter {
     final GateRequest request;
-    final Instant arrivedAt = Instant.now();
+    final long arrivedNanos;
     final CompletableFuture<GateAnswer> answer = new CompletableFuture<>();
-    Instant refreshedAt = Instant.EPOCH;
+    Duration nextRefresh = Duration.ZERO;
     long revisionSeen = -1;
 
-    Waiter(GateRequest request) {
+    Waiter(GateRequest request, long arrivedNanos) {
+      this.arrivedNanos = arrivedNanos;
       this.request = request;
     }
   }
 
   private final FleetView view;
+  private final InstantSource clock;
   private final Consumer<Set<String>> pollSoon;
   private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
   private final ScheduledThreadPoolExecutor thread =
@@ -58,6 +61,11 @@ final class GateWaits implements AutoCloseable {
   }
 
   GateWaits(FleetView view, Consumer<Set<String>> pollSoon) {
+    this(view, pollSoon, InstantSource.system());
+  }
+
+  GateWaits(FleetView view, Consumer<Set<String>> pollSoon, InstantSource clock) {
+    this.clock = clock;
     this.view = view;
     this.pollSoon = pollSoon;
   }
@@ -72,7 +80,7 @@ final class GateWaits implements AutoCloseable {
       throw new HttpProblem(
           429, MAX_WAITING + " requests are waiting already. Try again, or ask without wait.");
     }
-    Waiter waiter = new Waiter(request);
+    Waiter waiter = new Waiter(request, System.nanoTime());
     waiters.add(waiter);
     if (rounds == null) {
       rounds = thread.scheduleWithFixedDelay(this::round, 0, ROUND_MILLIS, TimeUnit.MILLISECONDS);
@@ -116,21 +124,23 @@ final class GateWaits implements AutoCloseable {
 
   /** Returns whether the waiter wants a poll. */
   private boolean serve(Waiter waiter, Set<String> toPoll) {
-    Instant now = Instant.now();
+    // The clock may be set during a wait, so the arrival is dated anew each time.
+    Duration waited = Duration.ofNanos(System.nanoTime() - waiter.arrivedNanos);
+    Instant now = clock.instant();
     long revision = view.revision();
-    boolean timeUp = !now.isBefore(waiter.arrivedAt.plus(waiter.request.gate().maxWait()));
-    boolean due = !now.isBefore(waiter.refreshedAt.plus(REFRESH));
+    boolean timeUp = waited.compareTo(waiter.request.gate().maxWait()) >= 0;
+    boolean due = waited.compareTo(waiter.nextRefresh) >= 0;
     if (!timeUp && !due && revision == waiter.revisionSeen) {
       return false;
     }
     waiter.revisionSeen = revision;
-    GateAnswer answer = waiter.request.decide(view, now, waiter.arrivedAt);
+    GateAnswer answer = waiter.request.decide(view, now, now.minus(waited));
     if (waiter.request.isSettledBy(answer) || timeUp) {
       waiter.answer.complete(answer);
       return false;
     }
     if (due) {
-      waiter.refreshedAt = now;
+      waiter.nextRefresh = waited.plus(REFRESH);
       if (answer.failures().isEmpty()) {
         toPoll.addAll(waiter.request.asked(view));
       }

@@ -4,7 +4,6 @@ import dev.afterack.model.gates.GateAnswer;
 import dev.afterack.model.gates.GateStatus;
 import dev.afterack.server.json.GateJson;
 import io.vertx.core.Future;
-import io.vertx.core.WorkerExecutor;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
@@ -16,7 +15,8 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 
 /** {@code /gates/...}. */
-record GatesApi(GateAnswers answers, Access access, GateWaits waits, WorkerExecutor workers) {
+record GatesApi(
+    GateAnswers answers, Access access, GateWaits waits, Backlog workers, Backlog probeWorkers) {
   /** A stranger learns only whether the gate passes. */
   void answer(RoutingContext context, String name) {
     boolean trusted = access.admitToGate(context.request(), name);
@@ -34,11 +34,12 @@ record GatesApi(GateAnswers answers, Access access, GateWaits waits, WorkerExecu
     Future<GateAnswer> answer;
     if (request.gate().maxWait().isZero()) {
       GateAnswer known = answers.recall(request, arrivedAt);
+      boolean isProbe = name.equals("readiness") && request.gate().proxyId() != null;
       answer =
           known != null
               ? Future.succeededFuture(known)
-              : workers.executeBlocking(
-                  () -> answers.decide(request, Instant.now(), arrivedAt), false);
+              : (isProbe ? probeWorkers : workers)
+                  .run(() -> answers.decide(request, Instant.now(), arrivedAt));
     } else {
       CompletableFuture<GateAnswer> held =
           trusted ? waits.hold(request) : waits.holdForStranger(request);

@@ -68,7 +68,8 @@ public final class HttpFront implements AutoCloseable {
     GateWaits waits = new GateWaits(backend);
     EventsApi events = new EventsApi(backend.log(), heartbeat);
     Access access = new Access(auth, address.host(), events::endStreams);
-    Routes routes = Routes.create(vertx, backend, access, waits, events);
+    IdleConnections idle = new IdleConnections(IdleConnections.LIMIT);
+    Routes routes = Routes.create(vertx, backend, access, waits, events, idle);
     HttpServerOptions options =
         new HttpServerOptions()
             .setCompressionSupported(true)
@@ -83,6 +84,7 @@ public final class HttpFront implements AutoCloseable {
     HttpServer server =
         vertx
             .createHttpServer(options)
+            .connectionHandler(idle::opened)
             .invalidRequestHandler(HttpFront::refuse)
             .requestHandler(routes.router());
     try {

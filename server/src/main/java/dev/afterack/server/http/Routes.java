@@ -4,7 +4,6 @@ import dev.afterack.server.json.Json;
 import dev.afterack.server.metrics.Metrics;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
-import io.vertx.core.WorkerExecutor;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -24,29 +23,45 @@ final class Routes implements Api {
   private static final String CONTENT_POLICY =
       "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
+  static final int MAX_QUEUED = 256;
+
+  /** A second's worth at 1,000 requests a second, so that a pause refuses none. */
+  static final int MAX_QUEUED_GATES = 1024;
+
   private final List<String> templates = new ArrayList<>();
   private final Router router;
   private final Backend backend;
-  private final WorkerExecutor workers;
-  private final WorkerExecutor storeWorkers;
+  private final Backlog workers;
+  private final Backlog storeWorkers;
 
   private Routes(Vertx vertx, Backend backend) {
     this.router = Router.router(vertx);
     this.backend = backend;
-    this.workers = vertx.createSharedWorkerExecutor("afterack-api", 2);
-    this.storeWorkers = vertx.createSharedWorkerExecutor("afterack-history", 2);
+    this.workers = new Backlog(vertx, "api", 2, MAX_QUEUED);
+    this.storeWorkers = new Backlog(vertx, "history", 2, MAX_QUEUED);
   }
 
   static Routes create(
-      Vertx vertx, Backend backend, Access access, GateWaits waits, EventsApi events) {
+      Vertx vertx,
+      Backend backend,
+      Access access,
+      GateWaits waits,
+      EventsApi events,
+      IdleConnections idle) {
     Routes routes = new Routes(vertx, backend);
-    // Neither a long list nor a slow database may hold up a readiness probe.
-    WorkerExecutor gateWorkers = vertx.createSharedWorkerExecutor("afterack-gate", 2);
-    GatesApi gates = new GatesApi(new GateAnswers(backend.view()), access, waits, gateWorkers);
+    // No list, database or gate on a whole fleet may hold up a readiness probe.
+    GatesApi gates =
+        new GatesApi(
+            new GateAnswers(backend.view()),
+            access,
+            waits,
+            new Backlog(vertx, "gate", 2, MAX_QUEUED_GATES),
+            new Backlog(vertx, "readiness", 1, MAX_QUEUED_GATES));
 
     routes.always(Routes::addHeaders);
     routes.always(access::guardDefault);
     routes.always(Methods::admit);
+    routes.always(idle::serve);
     routes.on("/-/healthy", (context, path) -> routes.healthy(context));
     routes.on(
         "/-/ready", (context, path) -> routes.ready(context, access.trusts(context.request())));
@@ -91,7 +106,7 @@ final class Routes implements Api {
     api(route, storeWorkers, answer);
   }
 
-  private void api(String route, WorkerExecutor on, Api.Answer body) {
+  private void api(String route, Backlog on, Api.Answer body) {
     on(
         "/api/v1/" + route,
         (context, path) -> {
@@ -131,8 +146,8 @@ final class Routes implements Api {
   }
 
   private static void reply(
-      RoutingContext context, WorkerExecutor on, String contentType, Callable<String> body) {
-    on.executeBlocking(() -> context.response().closed() ? "" : body.call(), false)
+      RoutingContext context, Backlog on, String contentType, Callable<String> body) {
+    on.run(() -> context.response().closed() ? "" : body.call())
         .onSuccess(text -> Replies.text(context.response(), 200, contentType, text))
         .onFailure(context::fail);
   }

@@ -7,7 +7,6 @@ import dev.afterack.server.config.ReloadStatus;
 import dev.afterack.server.history.StoreException;
 import dev.afterack.server.json.Json;
 import io.vertx.core.Vertx;
-import io.vertx.core.WorkerExecutor;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.RoutingContext;
 import java.util.concurrent.Callable;
@@ -16,13 +15,13 @@ import java.util.concurrent.Callable;
 final class Writes {
   private final Backend backend;
   private final SilencesApi silences;
-  private final WorkerExecutor worker;
+  private final Backlog worker;
 
   Writes(Vertx vertx, Backend backend) {
     this.backend = backend;
     this.silences = new SilencesApi(() -> backend.operations().desk());
     // A slow read of history must not keep anyone from silencing a page.
-    this.worker = vertx.createSharedWorkerExecutor("afterack-writes", 2);
+    this.worker = new Backlog(vertx, "writes", 2, Routes.MAX_QUEUED);
   }
 
   void silences(RoutingContext context) {
@@ -76,7 +75,7 @@ final class Writes {
 
   private void answer(RoutingContext context, int status, Callable<JsonNode> body) {
     worker
-        .executeBlocking(body, false)
+        .run(body)
         .onSuccess(json -> Replies.json(context.response(), status, json))
         .onFailure(
             e ->

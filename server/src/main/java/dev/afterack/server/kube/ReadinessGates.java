@@ -171,8 +171,11 @@ public final class ReadinessGates implements AutoCloseable {
       return false; // One that names another pod never gets this far.
     }
     if (pod.hostNetwork()) {
-      return neighbours.sharesAddress(pod)
-          || process.startedAt().isBefore(pod.createdAt().minus(CLOCK_SKEW));
+      // The first is on our clock, which is likelier than a node's to agree with the API server's.
+      Instant startedAt =
+          Objects.requireNonNullElse(
+              watched.assessment().readiness().liveProcessStart(), process.startedAt());
+      return neighbours.sharesAddress(pod) || startedAt.isBefore(pod.createdAt().minus(CLOCK_SKEW));
     }
     return source.settings().chosenVia() == Via.POD_IP && neighbours.sharesAddress(pod);
   }

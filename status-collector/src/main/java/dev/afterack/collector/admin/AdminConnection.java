@@ -165,6 +165,7 @@ final class AdminConnection {
             .setMethod(HttpMethod.GET)
             .setURI(address.prefix() + path)
             .setFollowRedirects(false)
+            .putHeader("Accept-Encoding", Gunzip.NAME)
             .putHeader("User-Agent", "afterack");
     credentials.forEachHeader(options::putHeader);
     return Future.succeededFuture()

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.base.Throwables;
 import dev.afterack.collector.targets.Turns;
+import dev.afterack.model.ClockSteps;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Feed;
 import dev.afterack.model.evidence.PollFailure;
@@ -131,7 +132,9 @@ public final class AdminWatch implements AutoCloseable {
     // Cleared before the time is taken, so that no demand is met by a poll that began before it.
     boolean onDemand = demanded.getAndSet(false);
     Instant clock = Instant.now();
-    Instant readAt = clock.isAfter(lastReadAt) ? clock : lastReadAt.plusNanos(1_000);
+    // After a clock was set back, a read that was dated by the last would stay fresh for as long.
+    boolean tied = !clock.isAfter(lastReadAt) && clock.plus(ClockSteps.LEAST).isAfter(lastReadAt);
+    Instant readAt = tied ? lastReadAt.plusNanos(1_000) : clock;
     lastReadAt = readAt;
     Poll.Occasion occasion = new Poll.Occasion(readAt, timetable.isSlowTimerDue(began), onDemand);
     var unused =

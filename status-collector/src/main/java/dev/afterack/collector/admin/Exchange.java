@@ -1,8 +1,7 @@
 package dev.afterack.collector.admin;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import com.google.common.util.concurrent.MoreExecutors;
 import dev.afterack.collector.wire.AnswerParser;
 import dev.afterack.collector.wire.MalformedAnswerException;
 import dev.afterack.model.Durations;
@@ -15,6 +14,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One GET. The event loop only moves bytes; workers parse them as they come, so a slow target holds
@@ -22,27 +23,34 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class Exchange<T> {
   private static final int MAX_UNPARSED_BYTES = 512 << 10;
-  private static final int MAX_REFUSAL_BYTES = 512;
+
+  /** What the HTTP client goes on to read for an answer that is paused. */
+  private static final int QUEUED_BYTES = 20 * Transport.MAX_CHUNK_BYTES;
+
+  /** After a bad answer of this size, asking again soon would be a load on both sides. */
+  private static final int COSTLY_BYTES = 128 << 10;
 
   /** Waking a worker costs more than it takes to parse a small chunk. */
   private static final int BATCH_BYTES = 128 << 10;
 
   private static final int MAX_BATCH_CHUNKS = 64;
-  private static final ThreadLocal<byte[]> SCRATCH =
-      ThreadLocal.withInitial(() -> new byte[64 << 10]);
+  private static final int LARGE_BYTES = 1 << 20;
 
   private final AdminConnection connection;
   private final Transport transport;
   private final String path;
   private final AnswerParser<T> parser;
-  private final Executor inOrder;
+  private final RefusalText refusal = new RefusalText();
+  private final AnswerRoom.Place place;
   private final CompletableFuture<Answer<T>> result = new CompletableFuture<>();
 
   private final AtomicInteger unparsed = new AtomicInteger();
   private volatile boolean paused;
+  private volatile boolean failed;
+  private volatile LongSupplier unpacked = () -> 0;
 
   // The rest belongs to the event loop.
-  private final Buffer refusal = Buffer.buffer(0);
+  private CompletableFuture<?> parsed = completedFuture(null);
   private List<Buffer> batch = new ArrayList<>();
   private int batchBytes;
   private long startedNanos;
@@ -56,7 +64,8 @@ final class Exchange<T> {
     this.transport = transport;
     this.path = path;
     this.parser = parser;
-    this.inOrder = MoreExecutors.newSequentialExecutor(transport.workers());
+    this.place = transport.room().enter(full -> transport.onLoop(() -> fail(explain(full))));
+    parser.chargeTo(place);
   }
 
   CompletableFuture<Answer<T>> start() {
@@ -113,102 +122,128 @@ final class Exchange<T> {
 
   private void receive(HttpClientResponse response) {
     int status = response.statusCode();
-    response.exceptionHandler(error -> fail(bad("it is cut short or garbled", false)));
-    response.handler(chunk -> take(response, chunk));
+
+    Body body =
+        new Body(
+            status == 200 ? parser : refusal,
+            response.getHeader("Content-Encoding"),
+            transport.limits());
+    unpacked = body::size;
+    response.exceptionHandler(error -> fail(bad("it is cut short or garbled")));
+    response.handler(chunk -> take(response, body, chunk));
     response.endHandler(
         unused -> {
           if (end()) {
-            String text = refusal.toString(UTF_8);
-            long size = received;
-            List<Buffer> rest = batch;
-            parse(
-                () -> {
-                  feed(rest);
-                  result.complete(
-                      new Answer<>(status, status == 200 ? parser.finish() : null, text, size));
-                });
+            parse(body, () -> complete(status, body, response.getHeader("Date")));
           }
         });
   }
 
-  private void take(HttpClientResponse response, Buffer chunk) {
+  private void complete(int status, Body body, @Nullable String date) {
+    body.finish();
+    T whole = status == 200 ? parser.finish() : null;
+    place.leave();
+    result.complete(new Answer<>(status, whole, refusal.finish(), body.size(), date));
+  }
+
+  private void take(HttpClientResponse response, Body body, Buffer chunk) {
     received += chunk.length();
     if (over) {
       return;
     }
-    if (received > transport.limits().maxBytes()) {
-      fail(bad("it is larger than " + (transport.limits().maxBytes() >> 20) + " MiB", true));
-    } else if (response.statusCode() != 200) {
-      refusal.appendBuffer(
-          chunk, 0, Math.min(chunk.length(), MAX_REFUSAL_BYTES - refusal.length()));
-    } else {
-      batch.add(chunk);
-      batchBytes += chunk.length();
+    batch.add(chunk);
+    batchBytes += chunk.length();
+    try {
+      transport.limits().checkSize(received);
       if (batchBytes >= BATCH_BYTES || batch.size() >= MAX_BATCH_CHUNKS) {
-        handOver(response);
+        handOver(response, body);
       }
+    } catch (MalformedAnswerException tooMuch) {
+      fail(explain(tooMuch));
     }
   }
 
-  private void handOver(HttpClientResponse response) {
-    List<Buffer> chunks = batch;
+  private void handOver(HttpClientResponse response, Body body) {
     int bytes = batchBytes;
-    batch = new ArrayList<>();
-    batchBytes = 0;
-    if (unparsed.addAndGet(bytes) > MAX_UNPARSED_BYTES && !paused) {
+    place.add(bytes);
+    if (unparsed.addAndGet(bytes) > mostUnparsed() && !paused) {
       paused = true;
       response.pause();
+      place.add(QUEUED_BYTES);
     }
     parse(
+        body,
         () -> {
-          feed(chunks);
-          if (unparsed.addAndGet(-bytes) <= MAX_UNPARSED_BYTES / 2 && paused) {
+          place.add(-bytes);
+          if (unparsed.addAndGet(-bytes) <= mostUnparsed() / 2 && paused) {
             transport.onLoop(() -> resume(response));
           }
         });
   }
 
-  private void feed(List<Buffer> chunks) {
-    byte[] scratch = SCRATCH.get();
-    for (Buffer chunk : chunks) {
-      for (int start = 0; start < chunk.length(); start += scratch.length) {
-        int length = Math.min(scratch.length, chunk.length() - start);
-        chunk.getBytes(start, start + length, scratch, 0);
-        parser.feed(scratch, 0, length);
-      }
-    }
+  private int mostUnparsed() {
+    return transport.room().isCrowded() ? 0 : MAX_UNPARSED_BYTES;
   }
 
   private void resume(HttpClientResponse response) {
-    if (paused && !over && unparsed.get() <= MAX_UNPARSED_BYTES / 2) {
+    if (paused && !over && unparsed.get() <= mostUnparsed() / 2) {
       paused = false;
+      place.add(-QUEUED_BYTES);
       response.resume();
     }
   }
 
-  private void parse(Runnable step) {
-    inOrder.execute(
-        () -> {
-          try {
-            if (!result.isDone()) {
-              step.run();
+  /** Has the workers parse the batch, after those before it. */
+  private void parse(Body body, Runnable afterwards) {
+    List<Buffer> chunks = batch;
+    batch = new ArrayList<>();
+    batchBytes = 0;
+    parsed =
+        parsed.thenComposeAsync(
+            unused -> {
+              body.add(chunks);
+              return feed(body, afterwards);
+            },
+            workersFor(body));
+  }
+
+  private Executor workersFor(Body body) {
+    return step ->
+        (body.size() < LARGE_BYTES ? transport.workers() : transport.bulkWorkers()).execute(step);
+  }
+
+  /** After each share it goes to the back of the queue, so that no answer can keep a worker. */
+  private CompletableFuture<Boolean> feed(Body body, Runnable afterwards) {
+    try {
+      if (!failed && body.feedShare()) {
+        return completedFuture(body)
+            .thenComposeAsync(rest -> feed(rest, afterwards), workersFor(body));
+      }
+      if (!failed) {
+        afterwards.run();
+      }
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+      // Hang up before the poll goes on, which it does as soon as the result completes.
+      transport.onLoop(
+          () -> {
+            if (end()) {
+              connection.drop();
             }
-          } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
-            // Hang up before the poll goes on, which it does as soon as the result completes.
-            transport.onLoop(
-                () -> {
-                  if (end()) {
-                    connection.drop();
-                  }
-                });
-            result.completeExceptionally(e instanceof MalformedAnswerException m ? explain(m) : e);
-          }
-        });
+          });
+      giveUp();
+      result.completeExceptionally(e instanceof MalformedAnswerException m ? explain(m) : e);
+    }
+    return completedFuture(true);
+  }
+
+  private void giveUp() {
+    failed = true;
+    place.leave();
   }
 
   private PollException explain(MalformedAnswerException malformed) {
     if (!malformed.isForeign()) {
-      return bad(String.valueOf(malformed.getMessage()), false);
+      return bad(String.valueOf(malformed.getMessage()));
     }
     return new PollException(
         Cause.NOT_ENVOY,
@@ -217,7 +252,7 @@ final class Exchange<T> {
   }
 
   private void checkDeadline() {
-    Duration allowed = transport.limits().allowedFor(received);
+    Duration allowed = transport.limits().allowedFor(Math.max(received, unpacked.getAsLong()));
     Duration left = allowed.minusNanos(System.nanoTime() - startedNanos);
     if (left.toMillis() > 0 || paused) {
       // While we are the slow side, the target is not to blame.
@@ -235,11 +270,11 @@ final class Exchange<T> {
                     Durations.format(allowed))));
   }
 
-  private PollException bad(String reason, boolean overloads) {
+  private PollException bad(String reason) {
     return new PollException(
         Cause.BAD_ANSWER,
         "The answer of " + connection.address() + " to " + request() + " is bad: " + reason + ".",
-        overloads);
+        unpacked.getAsLong() > COSTLY_BYTES);
   }
 
   /** Without the query, which is long and may hold names that the target chose. */
@@ -251,7 +286,9 @@ final class Exchange<T> {
     if (end()) {
       connection.drop();
       PollException explained = connection.explain(error);
-      inOrder.execute(() -> result.completeExceptionally(explained));
+      giveUp();
+      parsed =
+          parsed.thenRunAsync(() -> result.completeExceptionally(explained), transport.workers());
     }
   }
 

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -42,7 +43,11 @@ final class HostsReader {
   private CompletableFuture<Optional<Boolean>> read(
       Iterator<List<String>> batches, Set<String> clusters, Map<String, List<Host>> fresh) {
     if (!batches.hasNext()) {
-      return completedFuture(Optional.of(put(clusters, fresh)));
+      // Only the whole page can tell a cluster that has just gone from a wrong answer.
+      boolean lacksKnown =
+          Sets.difference(clusters, fresh.keySet()).stream()
+              .anyMatch(Objects.requireNonNull(mirror.hosts)::containsKey);
+      return completedFuture(lacksKnown ? Optional.empty() : Optional.of(put(clusters, fresh)));
     }
     return pages
         .getOnce(AdminPaths.hostsOf(batches.next()), pages.parsers().hosts())
@@ -69,7 +74,8 @@ final class HostsReader {
   CompletableFuture<Boolean> all(Instant readAt) {
     return Pages.either(
             pages.get(AdminPaths.HOSTS, pages.parsers().hosts()),
-            () -> pages.get(AdminPaths.HOSTS_AS_TEXT, pages.parsers().hostsFromText()))
+            () ->
+                pages.get(AdminPaths.HOSTS_AS_TEXT, WholeLines.of(pages.parsers().hostsFromText())))
         .thenApply(
             hosts -> {
               mirror.sizes.put(Part.HOSTS, hosts.isPresent() ? pages.lastBytes() : 0);

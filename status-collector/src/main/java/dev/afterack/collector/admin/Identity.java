@@ -17,8 +17,16 @@ import java.util.function.Supplier;
 /**
  * Tells one Envoy process from another, by when it started. The bootstrap's dump gives that
  * exactly; {@code /server_info} only gives bounds, on our clock.
+ *
+ * @param clockOrigin moves when the clock of the bounds is set
  */
-record Identity(String nodeId, String version, Instant earliest, Instant latest, Duration uptime) {
+record Identity(
+    String nodeId,
+    String version,
+    Instant earliest,
+    Instant latest,
+    Duration uptime,
+    Instant clockOrigin) {
   static CompletableFuture<Identity> read(Pages pages) {
     return Pages.either(
             Pages.either(fromDump(pages, AdminPaths.IDENTITY), () -> fromServerInfo(pages)),
@@ -34,7 +42,10 @@ record Identity(String nodeId, String version, Instant earliest, Instant latest,
 
   private static Optional<Identity> of(ConfigDump.Bootstrap bootstrap) {
     return Optional.ofNullable(bootstrap.loadedAt())
-        .map(at -> new Identity(bootstrap.nodeId(), bootstrap.version(), at, at, Duration.ZERO));
+        .map(
+            at ->
+                new Identity(
+                    bootstrap.nodeId(), bootstrap.version(), at, at, Duration.ZERO, Instant.EPOCH));
   }
 
   private static CompletableFuture<Optional<Identity>> fromServerInfo(Pages pages) {
@@ -51,7 +62,8 @@ record Identity(String nodeId, String version, Instant earliest, Instant latest,
                             info.version(),
                             askedAt.minus(info.uptime()).minusSeconds(1),
                             Instant.now().minus(info.uptime()).plusSeconds(1),
-                            info.uptime())));
+                            info.uptime(),
+                            Instant.now().minusNanos(System.nanoTime()))));
   }
 
   private static PollException whyNone(Pages pages) {
@@ -78,8 +90,13 @@ record Identity(String nodeId, String version, Instant earliest, Instant latest,
   boolean continues(Identity earlier) {
     return nodeId.equals(earlier.nodeId)
         && uptime.compareTo(earlier.uptime) >= 0
-        && !earliest.isAfter(earlier.latest)
-        && !latest.isBefore(earlier.earliest);
+        && (overlaps(earlier, Duration.ZERO)
+            || overlaps(earlier, Duration.between(earlier.clockOrigin, clockOrigin)));
+  }
+
+  private boolean overlaps(Identity earlier, Duration clockStep) {
+    return !earliest.isAfter(earlier.latest.plus(clockStep))
+        && !latest.isBefore(earlier.earliest.plus(clockStep));
   }
 
   /** Reads what stays the same for the life of the process. */

@@ -13,6 +13,7 @@ import dev.afterack.model.evidence.ListenerError;
 import dev.afterack.model.evidence.ServerState;
 import dev.afterack.model.evidence.Stats;
 import dev.afterack.model.evidence.TlsContext;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -38,6 +39,7 @@ final class Mirror {
   @Nullable List<TlsContext> tlsContexts;
   Map<String, List<String>> initTargets = Map.of();
   List<BlindSpot> gaps = List.of();
+  Duration clockLead = Duration.ZERO;
 
   /** The parts whose changes may move no stat that this Envoy keeps. */
   Set<Part> hidden = Set.of();
@@ -74,6 +76,7 @@ final class Mirror {
     copy.tlsContexts = tlsContexts;
     copy.initTargets = initTargets;
     copy.gaps = gaps;
+    copy.clockLead = clockLead;
     copy.hidden = hidden;
     copy.blind = blind;
     copy.sizes.putAll(sizes);
@@ -145,6 +148,9 @@ final class Mirror {
         tlsContexts,
         initTargets,
         unsettled,
-        gaps);
+        gaps,
+        null,
+        null,
+        clockLead);
   }
 }

@@ -9,6 +9,10 @@ import dev.afterack.collector.wire.AnswerParser;
 import dev.afterack.collector.wire.ConfigDump;
 import dev.afterack.model.evidence.PollFailure.Cause;
 import dev.afterack.model.evidence.ServerState;
+import io.netty.handler.codec.DateFormatter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Date;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +32,7 @@ final class Pages {
   private final AdminParsers parsers;
   private final Map<String, Integer> refusals = new HashMap<>();
   private long lastBytes;
+  private @Nullable String lastDate;
 
   Pages(AdminConnection connection, AdminParsers parsers) {
     this.connection = connection;
@@ -86,6 +91,7 @@ final class Pages {
         .thenApply(
             answer -> {
               lastBytes = answer.bytes();
+              lastDate = answer.date();
               T body = answer.body() != null ? answer.body() : despiteStatus.apply(answer);
               if (body == null) {
                 noteRefusal(path, answer.status());
@@ -126,6 +132,12 @@ final class Pages {
   /** The size of the latest answer. */
   long lastBytes() {
     return lastBytes;
+  }
+
+  /** How far the date of the latest answer is ahead of our clock; zero if it has none. */
+  Duration clockLead() {
+    Date date = lastDate == null ? null : DateFormatter.parseHttpDate(lastDate);
+    return date == null ? Duration.ZERO : Duration.between(Instant.now(), date.toInstant());
   }
 
   static <T> CompletableFuture<Optional<T>> either(

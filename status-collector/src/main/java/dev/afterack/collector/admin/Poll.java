@@ -8,6 +8,7 @@ import dev.afterack.model.ResourceType;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.ServerState;
 import dev.afterack.model.evidence.Stats;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -40,6 +41,9 @@ final class Poll {
 
   private static final Set<Part> PARTS_OF_CLUSTERS =
       EnumSet.of(Part.CLUSTERS, Part.ENDPOINT_SETS, Part.HOSTS);
+
+  /** An answer's date is in whole seconds, and may be some seconds old when it is read. */
+  private static final Duration CLOCKS_AGREE = Duration.ofSeconds(10);
 
   private final Pages pages;
   private final Mirror mirror;
@@ -206,6 +210,14 @@ final class Poll {
         && CLUSTER_COUNTS.stream().allMatch(name -> before.value(name) == now.value(name));
   }
 
+  private void followClock(Duration lead) {
+    if (lead.abs().compareTo(CLOCKS_AGREE) < 0) {
+      mirror.clockLead = Duration.ZERO;
+    } else if (lead.minus(mirror.clockLead).abs().compareTo(CLOCKS_AGREE) >= 0) {
+      mirror.clockLead = lead;
+    }
+  }
+
   private AdminEvidence finish() {
     // Workers let go of what was replaced a moment later, and no stat tells.
     if (changed.contains(Part.LISTENERS)
@@ -213,6 +225,7 @@ final class Poll {
         || changed.contains(Part.SECRETS)) {
       mirror.owed.add(Part.CERTS);
     }
+    followClock(pages.clockLead());
     List<BlindSpot> gaps = Gaps.of(mirror, pages);
     mirror.gaps = gaps.equals(mirror.gaps) ? mirror.gaps : gaps;
     return mirror.evidence(occasion.readAt(), Set.copyOf(unsettled));

@@ -6,6 +6,7 @@ import dev.afterack.collector.wire.AdminParsers;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.EnvoyProcess;
 import dev.afterack.model.evidence.PollFailure.Cause;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -92,7 +93,7 @@ final class Poller {
                 Identity.read(pages)
                     .thenCompose(
                         identity -> {
-                          if (identity.continues(mirror.identity)) {
+                          if (identity.continues(mirror.identity) && isWhole(mirror)) {
                             keep(mirror, identity);
                             return completedFuture(evidence);
                           }
@@ -112,6 +113,18 @@ final class Poller {
               + " between several: give each Envoy's own address.");
     }
     return identify(occasion).thenCompose(fresh -> attempt(fresh, occasion, true));
+  }
+
+  /** What is in doubt is first read again from the start, since some stats do go away. */
+  private boolean isWhole(Mirror mirror) {
+    Optional<String> page = Plausibility.incompletePage(known, mirror);
+    if (page.isPresent() && known == null) {
+      throw new PollException(
+          Cause.BAD_ANSWER,
+          "The answer of %s to GET %s lacks what Envoy always lists. Does something in front of it cut or replace answers?"
+              .formatted(connection.address(), page.get()));
+    }
+    return page.isEmpty();
   }
 
   private void keep(Mirror mirror, Identity identity) {

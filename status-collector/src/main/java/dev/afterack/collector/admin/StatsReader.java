@@ -31,13 +31,14 @@ final class StatsReader {
 
   /** In one request, during which Envoy applies no update. */
   CompletableFuture<Optional<Stats>> atOnce() {
-    return Pages.either(pages.get(mirror.statsQuery.whole(), numbers()), this::unfiltered);
+    return Pages.either(
+        pages.get(mirror.statsQuery.whole(), WholeLines.of(numbers())), this::unfiltered);
   }
 
   private CompletableFuture<Optional<Stats>> unfiltered() {
     Predicate<String> wanted = Pattern.compile(mirror.statsQuery.filter()).asPredicate();
     return pages
-        .get(AdminPaths.STATS, pages.parsers().stats(wanted, known().names("")))
+        .get(AdminPaths.STATS, WholeLines.of(pages.parsers().stats(wanted, known().names(""))))
         .thenApply(
             answer ->
                 answer.map(read -> Stats.of(read.numbers(), Map.of()).withTexts(mirror.versions)));
@@ -53,28 +54,13 @@ final class StatsReader {
     AnswerParser<Stats> parser = numbers();
     return Pages.either(
         pages
-            .get(mirror.statsQuery.gauges(), firstHalfOf(parser))
+            .get(mirror.statsQuery.gauges(), WholeLines.firstHalfOf(parser))
             .thenCompose(
                 gauges ->
                     gauges.isEmpty()
                         ? completedFuture(Optional.empty())
-                        : pages.get(mirror.statsQuery.counters(), parser)),
+                        : pages.get(mirror.statsQuery.counters(), WholeLines.of(parser))),
         this::atOnce);
-  }
-
-  private static AnswerParser<Boolean> firstHalfOf(AnswerParser<?> lines) {
-    return new AnswerParser<>() {
-      @Override
-      public void feed(byte[] bytes, int offset, int length) {
-        lines.feed(bytes, offset, length);
-      }
-
-      @Override
-      public Boolean finish() {
-        lines.feed(new byte[] {'\n'}, 0, 1);
-        return true;
-      }
-    };
   }
 
   /** Whether Envoy shows that nothing has happened to these clusters since the mirror's stats. */
@@ -84,7 +70,7 @@ final class StatsReader {
       return completedFuture(false);
     }
     return pages
-        .getOnce(path, pages.parsers().stats(name -> true, List.of()))
+        .getOnce(path, texts(name -> true))
         .thenApply(answer -> answer.isPresent() && Signals.agree(known(), answer.get().numbers()));
   }
 
@@ -130,6 +116,6 @@ final class StatsReader {
   }
 
   private AnswerParser<StatValues> texts(Predicate<String> wanted) {
-    return pages.parsers().stats(wanted, List.of());
+    return WholeLines.of(pages.parsers().stats(wanted, List.of()));
   }
 }

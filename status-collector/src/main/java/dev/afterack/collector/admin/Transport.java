@@ -16,11 +16,13 @@ import java.util.concurrent.TimeUnit;
 
 /** What all watches share: one HTTP client, one event loop, and the workers that parse. */
 final class Transport implements AutoCloseable {
-  private static final int MAX_CHUNK_BYTES = 64 << 10;
+  static final int MAX_CHUNK_BYTES = 16 << 10;
 
   private final Vertx vertx;
   private final Limits limits;
+  private final AnswerRoom room;
   private final ThreadPoolExecutor workers;
+  private final ThreadPoolExecutor bulkWorkers;
   private final Context loop;
   private final HttpClientAgent client;
   private volatile AdminAccess access = AdminAccess.NONE;
@@ -28,27 +30,32 @@ final class Transport implements AutoCloseable {
   Transport(Vertx vertx, Limits limits) {
     this.vertx = vertx;
     this.limits = limits;
-    int threads = Math.max(4, Runtime.getRuntime().availableProcessors());
-    workers =
-        new ThreadPoolExecutor(
-            threads,
-            threads,
-            0,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            new ThreadFactoryBuilder().setNameFormat("admin-poll-%d").setDaemon(true).build(),
-            new ThreadPoolExecutor.DiscardPolicy());
+    this.room = new AnswerRoom(limits.heapBytes());
+    int cores = Runtime.getRuntime().availableProcessors();
+    workers = pool("admin-poll-%d", Math.max(4, cores));
+    bulkWorkers = pool("admin-bulk-%d", cores);
     // Asked for from a thread of ours, so that we never share the caller's context.
     loop = CompletableFuture.supplyAsync(vertx::getOrCreateContext, workers).join();
-    client =
-        vertx.createHttpClient(
-            new HttpClientOptions()
-                .setDecompressionSupported(true)
-                .setMaxChunkSize(MAX_CHUNK_BYTES));
+    client = vertx.createHttpClient(new HttpClientOptions().setMaxChunkSize(MAX_CHUNK_BYTES));
+  }
+
+  private static ThreadPoolExecutor pool(String names, int threads) {
+    return new ThreadPoolExecutor(
+        threads,
+        threads,
+        0,
+        TimeUnit.SECONDS,
+        new LinkedBlockingQueue<>(),
+        new ThreadFactoryBuilder().setNameFormat(names).setDaemon(true).build(),
+        new ThreadPoolExecutor.DiscardPolicy());
   }
 
   Limits limits() {
     return limits;
+  }
+
+  AnswerRoom room() {
+    return room;
   }
 
   AdminAccess access() {
@@ -75,6 +82,11 @@ final class Transport implements AutoCloseable {
     return workers.getActiveCount() < workers.getCorePoolSize() / 2;
   }
 
+  /** For the rest of large answers, so that the usual poll never queues behind them. */
+  Executor bulkWorkers() {
+    return bulkWorkers;
+  }
+
   void onLoop(Runnable action) {
     try {
       loop.runOnContext(unused -> action.run());
@@ -96,6 +108,7 @@ final class Transport implements AutoCloseable {
   @Override
   public void close() {
     workers.shutdown();
+    bulkWorkers.shutdown();
     onLoop(client::close);
   }
 }

@@ -55,7 +55,8 @@ public final class CsdsConnection implements AutoCloseable {
     this.replica = replica;
     this.credentials = credentials;
     this.timeout = timeout;
-    this.maxAnswerBytes = maxAnswerBytes;
+    // Parsed, an answer takes several times its size.
+    this.maxAnswerBytes = (int) Math.min(maxAnswerBytes, Runtime.getRuntime().maxMemory() / 4);
   }
 
   /** It sends these headers beside those of its credentials. */

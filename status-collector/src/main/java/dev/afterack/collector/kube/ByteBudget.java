@@ -38,6 +38,9 @@ public final class ByteBudget {
   /** One place in so many is kept for waiting gates, since targets that hang can fill the rest. */
   private static final int KEPT_ONE_IN = 8;
 
+  /** Targets whose last read hung get one place in so many. */
+  private static final int FOR_THE_STUCK_ONE_IN = 2;
+
   private final int places;
   private final LongSupplier nanos;
   private final Consumer<Runnable> soon;
@@ -113,11 +116,14 @@ public final class ByteBudget {
     Read awaited = null;
     Read best = null;
     Need bestNeed = Need.ROUTINE;
+    boolean mayBeStuck =
+        running.stream().filter(read -> read.account.stuck).count() * FOR_THE_STUCK_ONE_IN < places;
     for (Read read : waiting) {
       Need need = read.account.need(now);
       if (need == Need.AWAITED) {
         awaited = awaited == null ? read : awaited;
-      } else if (best == null || (outOfTurn < MOST_IN_A_ROW && need.compareTo(bestNeed) < 0)) {
+      } else if ((mayBeStuck || !read.account.stuck)
+          && (best == null || (outOfTurn < MOST_IN_A_ROW && need.compareTo(bestNeed) < 0))) {
         best = read;
         bestNeed = need;
       }
@@ -156,6 +162,7 @@ public final class ByteBudget {
     private Duration lastWait = Duration.ZERO;
     private long lastSize;
     private boolean failed;
+    private boolean stuck;
 
     @Override
     public Turn ask(Runnable go) {
@@ -262,6 +269,7 @@ public final class ByteBudget {
         if (running.remove(this)) {
           allowance.refund(reserved);
           account.failed = !whole;
+          account.stuck = !whole && waited().minus(account.lastWait).toNanos() >= STALLED_AFTER;
           if (whole) {
             sizeOfFirstReads = account.lastSize == 0 ? size : sizeOfFirstReads;
             account.lastSize = size;

@@ -19,10 +19,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -35,7 +37,13 @@ import org.slf4j.LoggerFactory;
  */
 public final class Prober implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Prober.class);
-  private static final int THREADS = 8;
+
+  /** A round that finds no thread is tried again after the next poll. */
+  private static final int MAX_THREADS = 256;
+
+  /** So many of them may be for proxies whose last round ran out of time. */
+  private static final int THREADS_FOR_THE_STUCK = 32;
+
   static final int CONNECTIONS_PER_ROUND = 32;
   static final int REPEATS = 4;
 
@@ -43,6 +51,7 @@ public final class Prober implements AutoCloseable {
   private final Duration timeout;
   private final ExecutorService workers;
   private final ScheduledThreadPoolExecutor deadlines;
+  private final Semaphore placesForTheStuck = new Semaphore(THREADS_FOR_THE_STUCK);
 
   public Prober(Function<AdminEvidence, List<Probe>> planner) {
     this(planner, Duration.ofSeconds(5));
@@ -52,7 +61,14 @@ public final class Prober implements AutoCloseable {
     this.planner = planner;
     this.timeout = timeout;
     ThreadFactoryBuilder threads = new ThreadFactoryBuilder().setDaemon(true);
-    workers = Executors.newFixedThreadPool(THREADS, threads.setNameFormat("probe-%d").build());
+    workers =
+        new ThreadPoolExecutor(
+            0,
+            MAX_THREADS,
+            10,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            threads.setNameFormat("probe-%d").build());
     deadlines = new ScheduledThreadPoolExecutor(1, threads.setNameFormat("probe-timer").build());
     deadlines.setRemoveOnCancelPolicy(true);
   }
@@ -81,6 +97,7 @@ public final class Prober implements AutoCloseable {
     private final AdminAddress address;
     private Feed<AdminEvidence> handedIn = Feed.awaited();
     private boolean running;
+    private boolean stuck;
     private ProbeRound ended = ProbeRound.NONE;
     private Instant endedAt = Instant.MIN;
 
@@ -92,18 +109,27 @@ public final class Prober implements AutoCloseable {
     }
 
     synchronized AdminEvidence after(AdminEvidence read) {
-      boolean due = !running && endedAt.isBefore(read.readAt());
-      AdminEvidence evidence = read.withProbes(due ? ended : ProbeRound.NONE);
+      boolean clockWentBack = endedAt.isAfter(Instant.now());
+      boolean due = !running && (endedAt.isBefore(read.readAt()) || clockWentBack);
+      AdminEvidence evidence = read.withProbes(due && !clockWentBack ? ended : ProbeRound.NONE);
       handedIn = Feed.of(evidence);
       if (due) {
-        running = true;
-        try {
-          workers.execute(() -> run(read));
-        } catch (RejectedExecutionException closed) {
-          running = false;
-        }
+        ended = ProbeRound.NONE;
+        start(read);
       }
       return evidence;
+    }
+
+    private void start(AdminEvidence read) {
+      if (stuck && !placesForTheStuck.tryAcquire()) {
+        return;
+      }
+      running = true;
+      try {
+        workers.execute(() -> run(read));
+      } catch (RejectedExecutionException fullOrClosed) {
+        end(ProbeRound.NONE, stuck);
+      }
     }
 
     /** The last good evidence stays as it was, with its probes. */
@@ -114,25 +140,29 @@ public final class Prober implements AutoCloseable {
 
     private void run(AdminEvidence read) {
       List<Result> results = new ArrayList<>();
+      long began = System.nanoTime();
       try {
-        visitAll(planner.apply(read), results);
+        visitAll(planner.apply(read), results, began);
       } catch (RuntimeException e) {
         if (!workers.isShutdown()) {
           log.warn("Probing {} failed with {}", address, e.getClass().getName());
         }
       } finally {
-        end(new ProbeRound(List.copyOf(results), read.stats()));
+        end(new ProbeRound(List.copyOf(results), read.stats()), !hasTime(began));
       }
     }
 
-    private synchronized void end(ProbeRound round) {
+    private synchronized void end(ProbeRound round, boolean outOfTime) {
+      if (stuck) {
+        placesForTheStuck.release();
+      }
+      stuck = outOfTime;
       ended = round;
       endedAt = Instant.now();
       running = false;
     }
 
-    private void visitAll(List<Probe> plan, List<Result> results) {
-      long began = System.nanoTime();
+    private void visitAll(List<Probe> plan, List<Result> results, long began) {
       int count = Math.min(plan.size(), CONNECTIONS_PER_ROUND / REPEATS);
       for (int done = 0; done < count && hasTime(began); done++) {
         next %= plan.size();

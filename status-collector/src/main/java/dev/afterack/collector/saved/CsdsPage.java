@@ -39,7 +39,7 @@ final class CsdsPage {
         .getGenericXdsConfigsBuilderList()
         .forEach(
             item ->
-                item.setTypeUrl(OldShapes.currentName(item.getTypeUrl().replaceFirst(".*/", ""))));
+                item.setTypeUrl(OldShapes.currentName(item.getTypeUrl().replaceFirst("^.*/", ""))));
     configs.add(config.build());
   }
 
@@ -63,7 +63,7 @@ final class CsdsPage {
                 .flatMap(config -> config.getGenericXdsConfigsList().stream())
                 .map(
                     item ->
-                        item.getTypeUrl().replaceFirst(".*\\.", "")
+                        item.getTypeUrl().replaceFirst("^.*\\.", "")
                             + ":"
                             + item.getConfigStatus())));
     counts.put(

@@ -80,7 +80,7 @@ final class Strangers {
       what = "a log";
     } else if (firstLine.matches("(?i)(error|curl:|invalid path|unable to|command terminated).*")) {
       what = "the error message of the command that should have saved it";
-    } else if (firstLine.matches("\\S+::(\\S+:\\d+|[/@]\\S+|envoy://\\S+)")) {
+    } else if (firstLine.matches("(?=.{0,2000}$)\\S+::(\\S+:\\d+|[/@]\\S+|envoy://\\S+)")) {
       return needless("it is Envoy's /listeners page, which no rule reads");
     } else {
       what = "text of another kind";

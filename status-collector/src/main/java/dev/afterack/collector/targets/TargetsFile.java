@@ -27,9 +27,11 @@ public final class TargetsFile {
 
   private final Path file;
   private final String text;
+  private final ListSize most;
   private final Map<AdminAddress, Map<String, String>> found = new LinkedHashMap<>();
 
-  private TargetsFile(Path file, String text) {
+  private TargetsFile(Path file, String text, ListSize most) {
+    this.most = most;
     this.file = file;
     this.text = text;
   }
@@ -44,7 +46,11 @@ public final class TargetsFile {
   }
 
   static List<Target> parse(Path file, String text) {
-    return new TargetsFile(file, text).targets();
+    return parse(file, text, ListSize.OF_THIS_HEAP);
+  }
+
+  static List<Target> parse(Path file, String text, ListSize most) {
+    return new TargetsFile(file, text, most).targets();
   }
 
   private List<Target> targets() {
@@ -77,6 +83,9 @@ public final class TargetsFile {
     options.setMaxAliasesForCollections(10_000);
     options.setMergeOnCompose(true);
     String yaml = isJson() ? jsonAsYaml(text) : text;
+    if (!most.admits(new Yaml(options), yaml)) {
+      throw tooMany();
+    }
     return new Yaml(options).composeAll(new StringReader(yaml));
   }
 
@@ -87,6 +96,13 @@ public final class TargetsFile {
   /** The YAML parser reads all of JSON but its tabs and its escaped slashes. */
   private static String jsonAsYaml(String json) {
     return json.replace('\t', ' ').replaceAll("(\\\\\\\\)|\\\\(/)", "$1$2");
+  }
+
+  private IllegalArgumentException tooMany() {
+    return bad(
+        null,
+        "too many targets or labels for the heap",
+        "at most " + most.maxTargets() + " targets; give Afterack more memory");
   }
 
   private void group(Node group) {
@@ -118,6 +134,9 @@ public final class TargetsFile {
           found.computeIfAbsent(address(target, tls), unused -> new HashMap<>());
       merged.putAll(labels);
       merged.remove(SCHEME);
+      if (found.size() > most.maxTargets()) {
+        throw tooMany();
+      }
     }
   }
 

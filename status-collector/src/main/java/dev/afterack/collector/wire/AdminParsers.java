@@ -134,7 +134,8 @@ public final class AdminParsers {
     return new JsonAnswer<>("unready_targets_dumps", 1) {
       @Override
       void take(String field, Json piece) {
-        piece.all("target_names").forEach(target -> add(piece.get("name").text(), target.text()));
+        String manager = piece.kept().get("name").text();
+        piece.all("target_names").forEach(target -> add(manager, target.text()));
       }
 
       private void add(String manager, String target) {

@@ -10,6 +10,9 @@ import java.io.InputStream;
 public interface AnswerParser<T> {
   void feed(byte[] bytes, int offset, int length);
 
+  /** Tells of all memory that grows with the answer. Call it before the first byte. */
+  void chargeTo(Footprint footprint);
+
   /** Call after the last byte. */
   T finish();
 

@@ -30,11 +30,16 @@ final class CertsParser extends JsonAnswer<List<TlsContext>> {
   }
 
   @Override
+  boolean mayLackList() {
+    return false;
+  }
+
+  @Override
   void take(String field, Json piece) {
     HashCode key = piece.hash(field);
     counts.merge(key, 1, Integer::sum);
     seen.computeIfAbsent(
-        key, unused -> known.asMap().computeIfAbsent(key, unknown -> context(piece)));
+        key, unused -> known.asMap().computeIfAbsent(key, unknown -> context(piece.kept())));
   }
 
   private static TlsContext context(Json piece) {

@@ -90,6 +90,11 @@ final class ConfigDumpParser extends JsonAnswer<ConfigDump> {
   }
 
   @Override
+  boolean mayLackList() {
+    return false;
+  }
+
+  @Override
   boolean wants(String field) {
     Shelf shelf = SHELVES.get(field);
     return shelf != null
@@ -120,7 +125,7 @@ final class ConfigDumpParser extends JsonAnswer<ConfigDump> {
     add(new Shelf(LISTENER, Phase.WARMING, "listener"), listener.get("warming_state"));
     add(new Shelf(LISTENER, Phase.DRAINING, "listener"), listener.get("draining_state"));
     Json error = listener.get("error_state");
-    String name = listener.get("name").text();
+    String name = Names.checked(listener.get("name").text());
     if (error.isObject() && !name.isEmpty()) {
       Json attempted = error.get("failed_configuration");
       errors.add(
@@ -137,7 +142,7 @@ final class ConfigDumpParser extends JsonAnswer<ConfigDump> {
     if (resources.isEmpty() && shelf.type() == SECRET && entry.isObject()) {
       resources = List.of(Json.ABSENT);
     }
-    String version = entry.get("version_info").text();
+    String version = Names.checked(entry.get("version_info").text());
     if (shelf.phase() == Phase.WARMING && version.equals("uninitialized")) {
       version = "";
     }
@@ -145,7 +150,7 @@ final class ConfigDumpParser extends JsonAnswer<ConfigDump> {
     Instant updatedAt = times.computeIfAbsent(time.text(), unused -> time.time());
     for (Json resource : resources) {
       Content content = seen.admit(shelf.type(), resource);
-      String name = nameOf(shelf.type(), content.tree(), entry);
+      String name = Names.checked(nameOf(shelf.type(), content.tree(), entry));
       Dumped dumped = new Dumped(name, shelf.phase(), VERSIONS.intern(version), updatedAt, content);
       entries
           .computeIfAbsent(shelf.type(), type -> new ArrayList<>())
@@ -184,8 +189,8 @@ final class ConfigDumpParser extends JsonAnswer<ConfigDump> {
                 + release.get("patch").number()
             : ServerInfo.releaseIn(node.get("build_version").text());
     return new ConfigDump.Bootstrap(
-        node.get("id").text(),
-        node.get("cluster").text(),
+        Names.checked(node.get("id").text()),
+        Names.checked(node.get("cluster").text()),
         version,
         loadedAt,
         types.contains(ResourceType.PROXY) ? seen.admit(ResourceType.PROXY, bootstrap) : null);

@@ -17,6 +17,9 @@ final class HostsParser extends JsonAnswer<Map<String, List<Host>>> {
   private static final Interner<String> STRINGS = Interners.newWeakInterner();
   private static final Interner<List<Host>> LISTS = Interners.newWeakInterner();
 
+  private static final int BYTES_PER_HOST = 160;
+  private static final int BYTES_PER_FLAG = 64;
+
   private final Cache<HashCode, Map.Entry<String, List<Host>>> seen;
   private final Map<String, List<Host>> hosts = new HashMap<>();
 
@@ -30,7 +33,7 @@ final class HostsParser extends JsonAnswer<Map<String, List<Host>>> {
   }
 
   static String shared(String text) {
-    return STRINGS.intern(text);
+    return STRINGS.intern(Names.checked(text));
   }
 
   @Override
@@ -40,11 +43,19 @@ final class HostsParser extends JsonAnswer<Map<String, List<Host>>> {
     if (cluster == null) {
       cluster =
           shared(
-              piece.get("name").text(),
+              Names.checked(piece.get("name").text()),
               piece.all("host_statuses").stream().map(HostsParser::host).toList());
+      footprint().add(cluster.getValue().stream().mapToLong(HostsParser::weight).sum());
       seen.put(key, cluster);
     }
     hosts.put(cluster.getKey(), cluster.getValue());
+  }
+
+  private static long weight(Host host) {
+    return BYTES_PER_HOST
+        + host.address().length()
+        + host.edsHealth().length()
+        + host.flags().stream().mapToLong(flag -> BYTES_PER_FLAG + flag.length()).sum();
   }
 
   private static Host host(Json status) {

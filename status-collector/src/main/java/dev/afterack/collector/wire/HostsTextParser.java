@@ -29,6 +29,16 @@ final class HostsTextParser extends LineAnswer<Map<String, List<Host>>> {
           "failed_active_hc", "failed_active_health_check",
           "degraded_active_hc", "failed_active_degraded_check");
 
+  private static final Set<String> KEYS =
+      Set.of(
+          "health_flags",
+          "priority",
+          "cx_connect_fail",
+          "cx_total",
+          "rq_success",
+          "rq_error",
+          "rq_active");
+
   private final Map<String, List<Host>> hosts = new HashMap<>();
   private String cluster = "";
   private final Map<String, Map<String, String>> valuesByAddress = new LinkedHashMap<>();
@@ -38,7 +48,8 @@ final class HostsTextParser extends LineAnswer<Map<String, List<Host>>> {
     Matcher opening = OPENING.matcher(line);
     if (opening.find()) {
       endCluster();
-      cluster = line.substring(0, opening.start());
+      keep(opening.start());
+      cluster = Names.checked(line.substring(0, opening.start()));
       return;
     }
     if (cluster.isEmpty() && !line.isBlank() && !line.contains("::")) {
@@ -47,7 +58,10 @@ final class HostsTextParser extends LineAnswer<Map<String, List<Host>>> {
     int value = line.lastIndexOf("::");
     int key = line.lastIndexOf("::", value - 2);
     int address = cluster.length() + 2;
-    if (key > address && line.startsWith(cluster + "::")) {
+    if (key > address
+        && line.startsWith(cluster + "::")
+        && KEYS.contains(line.substring(key + 2, value))) {
+      keep(line.length() - address);
       valuesByAddress
           .computeIfAbsent(line.substring(address, key), unused -> new HashMap<>())
           .put(line.substring(key + 2, value), line.substring(value + 2));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import dev.afterack.collector.content.JsonTrees;
@@ -18,22 +19,44 @@ import org.jspecify.annotations.Nullable;
 
 /** The unparsed bytes of one JSON value. A step into what is not there gives {@link #ABSENT}. */
 sealed class Json permits ParsedJson {
-  static final Json ABSENT = new Json(new byte[0]);
-  private static final JsonFactory FACTORY = new JsonFactory();
+  static final Json ABSENT = new Json(new byte[0], 0, 0, Footprint.UNLIMITED);
+
+  /** What it takes to parse a smaller value is over too soon to count. */
+  static final int LARGE_BYTES = 64 << 10;
+
+  private static final int BYTES_PER_VALUE = 48;
+  private static final int SHORT_TEXT_BYTES = 64;
+
+  /** Jackson gathers a string's characters, and the digest is of another copy. */
+  private static final int COPIES_OF_TEXT = 3;
+
+  private static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxStringLength(JsonSplitter.MAX_PIECE_MIB << 20)
+                  .build())
+          .build();
 
   private final byte[] bytes;
+  private final int start;
+  private final int length;
+  private final Footprint footprint;
   private @Nullable Map<String, List<Json>> fields;
 
-  Json(byte[] bytes) {
+  Json(byte[] bytes, int start, int length, Footprint footprint) {
     this.bytes = bytes;
+    this.start = start;
+    this.length = length;
+    this.footprint = footprint;
   }
 
   boolean isAbsent() {
-    return bytes.length == 0;
+    return length == 0;
   }
 
   boolean isObject() {
-    return bytes.length > 0 && bytes[0] == '{';
+    return length > 0 && bytes[start] == '{';
   }
 
   Json get(String field) {
@@ -51,8 +74,8 @@ sealed class Json permits ParsedJson {
       JsonSplitter splitter =
           new JsonSplitter(
               1, (name, piece) -> found.computeIfAbsent(name, n -> new ArrayList<>(1)).add(piece));
-      splitter.feed(bytes, 0, bytes.length);
-      splitter.finish();
+      splitter.chargeTo(footprint);
+      splitter.splitInPlace(bytes, start, length);
       fields = found;
     }
     return fields.getOrDefault(field, List.of());
@@ -60,13 +83,16 @@ sealed class Json permits ParsedJson {
 
   /** A scalar as text; empty for anything else. */
   String text() {
-    if (bytes.length == 0 || isObject()) {
+    if (length == 0 || isObject()) {
       return "";
     }
-    if (bytes[0] != '"') {
-      return new String(bytes, UTF_8);
+    if (length > SHORT_TEXT_BYTES) {
+      footprint.add(length);
     }
-    String text = new String(bytes, 1, bytes.length - 2, UTF_8);
+    if (bytes[start] != '"') {
+      return new String(bytes, start, length, UTF_8);
+    }
+    String text = new String(bytes, start + 1, length - 2, UTF_8);
     return text.indexOf('\\') < 0 ? text : tree().text();
   }
 
@@ -84,20 +110,56 @@ sealed class Json permits ParsedJson {
   }
 
   Value tree() {
-    if (bytes.length == 0) {
+    if (length == 0) {
       return Value.ABSENT;
     }
-    try (JsonParser parser = FACTORY.createParser(bytes)) {
+    long peak = length < LARGE_BYTES ? 0 : weight(COPIES_OF_TEXT);
+    footprint.add(peak);
+    try (JsonParser parser = FACTORY.createParser(bytes, start, length)) {
       parser.nextToken();
       return JsonTrees.read(parser);
     } catch (IOException e) {
       // Jackson's message quotes the input.
       throw new MalformedAnswerException("one of its entries is not valid JSON");
+    } finally {
+      footprint.add(-peak);
     }
+  }
+
+  /** Says that what is made of this value outlives it. */
+  Json kept() {
+    footprint.add(weight(1));
+    return this;
+  }
+
+  /** About the bytes of its tree. A list of digits takes twenty times its JSON. */
+  @SuppressWarnings("ReferenceEquality") // There is one such object.
+  private long weight(int copiesOfText) {
+    if (footprint == Footprint.UNLIMITED) {
+      return 0;
+    }
+    long weight = BYTES_PER_VALUE;
+    boolean inString = false;
+    for (int at = start; at < start + length; at++) {
+      byte b = bytes[at];
+      if (b == '"') {
+        inString = !inString;
+      } else if (inString) {
+        weight += copiesOfText;
+        at += b == '\\' ? 1 : 0;
+      } else if (b == ',' || b == '{' || b == '[') {
+        weight += BYTES_PER_VALUE;
+      }
+    }
+    return weight;
   }
 
   /** A name for these bytes that a hostile proxy cannot forge. */
   HashCode hash(String kind) {
-    return Hashing.sha256().newHasher().putString(kind, UTF_8).putBytes(bytes).hash();
+    return Hashing.sha256()
+        .newHasher()
+        .putString(kind, UTF_8)
+        .putBytes(bytes, start, length)
+        .hash();
   }
 }

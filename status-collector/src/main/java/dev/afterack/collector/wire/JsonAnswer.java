@@ -6,6 +6,7 @@ abstract class JsonAnswer<T> implements AnswerParser<T> {
   private final String list;
   private boolean sawList;
   private boolean sawOther;
+  private Footprint footprint = Footprint.UNLIMITED;
 
   /** With two levels, the pieces are the fields of the list's elements. */
   JsonAnswer(String list, int levels) {
@@ -36,9 +37,24 @@ abstract class JsonAnswer<T> implements AnswerParser<T> {
     return true;
   }
 
+  /** Whether Envoy leaves the list out when it is empty. */
+  boolean mayLackList() {
+    return true;
+  }
+
   abstract void take(String field, Json piece);
 
   abstract T result();
+
+  @Override
+  public final void chargeTo(Footprint next) {
+    footprint = next;
+    splitter.chargeTo(next);
+  }
+
+  final Footprint footprint() {
+    return footprint;
+  }
 
   @Override
   public final void feed(byte[] bytes, int offset, int length) {
@@ -48,8 +64,8 @@ abstract class JsonAnswer<T> implements AnswerParser<T> {
   @Override
   public final T finish() {
     splitter.finish();
-    // Envoy leaves an empty list out, but some other object must not pass for "there are none".
-    if (sawOther && !sawList) {
+    // Some other object must not pass for "there are none".
+    if (!sawList && (sawOther || !mayLackList())) {
       throw MalformedAnswerException.foreign("it has no \"" + list + "\" field");
     }
     return result();

@@ -12,6 +12,7 @@ final class JsonSplitter {
   static final int MAX_NESTING = 256;
   static final int MAX_PIECE_MIB = 64;
   static final int MAX_PIECES = 1_000_000;
+  private static final int BYTES_PER_PIECE = 128;
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
   private static final boolean[] MARKS = new boolean[256];
@@ -67,10 +68,28 @@ final class JsonSplitter {
   private boolean escaped;
   private byte[] held = new byte[0];
   private int heldLength;
+  private Footprint footprint = Footprint.UNLIMITED;
+
+  /** Whether all the input is one array that stays as it is, so that pieces need no copy. */
+  private boolean inPlace;
+
+  private int bytesPerPiece = BYTES_PER_PIECE;
 
   JsonSplitter(int levels, Pieces pieces) {
     this.levels = levels;
     this.pieces = pieces;
+  }
+
+  void chargeTo(Footprint next) {
+    footprint = next;
+  }
+
+  /** Takes all the input at once. The pieces refer to it. */
+  void splitInPlace(byte[] bytes, int offset, int length) {
+    inPlace = true;
+    bytesPerPiece = length < Json.LARGE_BYTES ? 0 : BYTES_PER_PIECE;
+    feed(bytes, offset, length);
+    finish();
   }
 
   void feed(byte[] bytes, int offset, int length) {
@@ -150,14 +169,14 @@ final class JsonSplitter {
   /** Consumes as much of the current token as there is, and returns where it stopped. */
   private int scan(byte[] bytes, int from, int end) {
     int stop = token == Token.BARE ? endOfBare(bytes, from, end) : endOfEnclosed(bytes, from, end);
-    if (keeping) {
+    if (keeping && !inPlace) {
       hold(bytes, from, (stop < 0 ? end : stop) - from);
     }
     if (stop < 0) {
       return end;
     }
     if (token == Token.KEY) {
-      field = snakeCase(takeHeld().text());
+      field = snakeCase(Names.checked(take(bytes, from, stop, Footprint.UNLIMITED).text()));
       if (openObjects == 1) {
         root = field;
         pieces.rootField(root);
@@ -166,7 +185,12 @@ final class JsonSplitter {
       if (++count > MAX_PIECES) {
         throw new MalformedAnswerException("it has more than " + MAX_PIECES + " entries");
       }
-      pieces.accept(field, takeHeld());
+      footprint.add(bytesPerPiece);
+      pieces.accept(field, take(bytes, from, stop, footprint));
+    }
+    if (held.length > Json.LARGE_BYTES) {
+      footprint.add(-held.length);
+      held = new byte[0];
     }
     expect = token == Token.KEY ? Expect.COLON : Expect.COMMA_OR_END;
     token = Token.NONE;
@@ -226,17 +250,29 @@ final class JsonSplitter {
     if (length > (MAX_PIECE_MIB << 20) - heldLength) {
       throw new MalformedAnswerException("one entry is larger than " + MAX_PIECE_MIB + " MiB");
     }
+    if (token == Token.KEY && heldLength > Names.MAX_LENGTH) {
+      throw Names.tooLong();
+    }
     if (heldLength + length > held.length) {
-      held = Arrays.copyOf(held, heldLength + Math.max(length, heldLength / 2));
+      int before = held.length;
+      int capacity = Math.min(heldLength + Math.max(length, heldLength / 2), MAX_PIECE_MIB << 20);
+      footprint.add(capacity);
+      held = Arrays.copyOf(held, capacity);
+      footprint.add(-before);
     }
     System.arraycopy(bytes, from, held, heldLength, length);
     heldLength += length;
   }
 
-  private Json takeHeld() {
-    Json piece = new Json(Arrays.copyOf(held, heldLength));
+  /** A large piece gets the buffer itself, which is then not used again. */
+  private Json take(byte[] bytes, int from, int stop, Footprint charged) {
+    if (inPlace) {
+      return new Json(bytes, from, stop - from, charged);
+    }
+    int length = heldLength;
     heldLength = 0;
-    return piece;
+    return new Json(
+        held.length > Json.LARGE_BYTES ? held : Arrays.copyOf(held, length), 0, length, charged);
   }
 
   private char closer() {

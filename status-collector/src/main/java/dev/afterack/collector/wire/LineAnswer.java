@@ -8,7 +8,10 @@ import java.io.ByteArrayOutputStream;
 abstract class LineAnswer<T> implements AnswerParser<T> {
   private static final int MAX_LINE_KIB = 1024;
 
+  private static final int BYTES_PER_LINE = 128;
+
   private final ByteArrayOutputStream begun = new ByteArrayOutputStream(0);
+  private Footprint footprint = Footprint.UNLIMITED;
 
   abstract void take(String line);
 
@@ -18,6 +21,16 @@ abstract class LineAnswer<T> implements AnswerParser<T> {
   }
 
   abstract T result();
+
+  @Override
+  public void chargeTo(Footprint next) {
+    footprint = next;
+  }
+
+  /** Says that so many characters of a line outlive it. */
+  final void keep(int characters) {
+    footprint.add(BYTES_PER_LINE + characters);
+  }
 
   @Override
   public final void feed(byte[] bytes, int offset, int length) {
@@ -32,6 +45,7 @@ abstract class LineAnswer<T> implements AnswerParser<T> {
       endLine(bytes, start, lineEnd - start);
       start = lineEnd + 1;
     }
+    footprint.add(2L * (end - start));
     begun.write(bytes, start, end - start);
     if (begun.size() > MAX_LINE_KIB << 10) {
       throw new MalformedAnswerException("one line is longer than " + MAX_LINE_KIB + " KiB");
@@ -52,6 +66,7 @@ abstract class LineAnswer<T> implements AnswerParser<T> {
     if (begun.size() == 0) {
       line = new String(bytes, start, length, UTF_8);
     } else {
+      footprint.add(-2L * begun.size());
       begun.write(bytes, start, length);
       line = begun.toString(UTF_8);
       begun.reset();

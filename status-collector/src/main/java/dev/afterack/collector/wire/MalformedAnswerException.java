@@ -6,7 +6,7 @@ public final class MalformedAnswerException extends RuntimeException {
 
   private final boolean foreign;
 
-  MalformedAnswerException(String message) {
+  public MalformedAnswerException(String message) {
     this(message, false);
   }
 

@@ -13,7 +13,7 @@ final class ParsedJson extends Json {
   private final Value tree;
 
   private ParsedJson(Value tree) {
-    super(NO_BYTES);
+    super(NO_BYTES, 0, 0, Footprint.UNLIMITED);
     this.tree = tree;
   }
 

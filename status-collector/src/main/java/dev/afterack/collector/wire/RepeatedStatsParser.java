@@ -43,6 +43,12 @@ final class RepeatedStatsParser extends LineAnswer<Stats> {
   }
 
   @Override
+  public void chargeTo(Footprint footprint) {
+    super.chargeTo(footprint);
+    others.chargeTo(footprint);
+  }
+
+  @Override
   int takeInPlace(byte[] bytes, int start, int end) {
     int line = start;
     while (!others.isInText()) {

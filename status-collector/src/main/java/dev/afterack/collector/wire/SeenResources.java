@@ -27,7 +27,7 @@ final class SeenResources {
     HashCode key = resource.hash(type.name());
     Content content = byBytes.getIfPresent(key);
     if (content == null) {
-      content = contents.admit(type, resource.isObject() ? resource.tree() : Struct.EMPTY);
+      content = contents.admit(type, resource.isObject() ? resource.kept().tree() : Struct.EMPTY);
       byBytes.put(key, content);
     }
     return content;

@@ -53,13 +53,18 @@ public record ServerInfo(
             1,
             (field, piece) -> {
               if (FIELDS.contains(field)) {
-                fields.put(field, piece);
+                fields.put(field, piece.kept());
               }
             });
     return new AnswerParser<>() {
       @Override
       public void feed(byte[] bytes, int offset, int length) {
         splitter.feed(bytes, offset, length);
+      }
+
+      @Override
+      public void chargeTo(Footprint footprint) {
+        splitter.chargeTo(footprint);
       }
 
       @Override
@@ -81,8 +86,8 @@ public record ServerInfo(
     String nodeCluster = node.get("cluster").text();
     String state = fields.apply("state").text();
     return new ServerInfo(
-        nodeId.isEmpty() ? options.get("service_node").text() : nodeId,
-        nodeCluster.isEmpty() ? options.get("service_cluster").text() : nodeCluster,
+        Names.checked(nodeId.isEmpty() ? options.get("service_node").text() : nodeId),
+        Names.checked(nodeCluster.isEmpty() ? options.get("service_cluster").text() : nodeCluster),
         releaseIn(fields.apply("version").text()),
         stateNamed(state),
         uptime,

@@ -67,6 +67,7 @@ final class StatsParser extends LineAnswer<StatValues> {
     sawStat = true;
     String name = line.substring(0, colon);
     if (wanted.test(name)) {
+      keep(Names.checked(name).length());
       numbers.put(intern(name), value);
     }
   }
@@ -91,6 +92,7 @@ final class StatsParser extends LineAnswer<StatValues> {
     if (part.endsWith("\"")) {
       if (wanted.test(name)) {
         String text = unescape(openText.substring(0, openText.length() - 1));
+        keep(Names.checked(name).length() + Names.checked(text).length());
         texts.put(STRINGS.intern(name), STRINGS.intern(text));
       }
       openText.setLength(0);

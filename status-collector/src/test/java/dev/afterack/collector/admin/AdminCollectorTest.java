@@ -284,7 +284,7 @@ class AdminCollectorTest {
 
   @Test
   void theSizeLimitCountsUnzippedBytes() throws IOException {
-    collector = collector(NEVER, new Limits(Duration.ofSeconds(60), 2 << 20));
+    collector = collector(NEVER, new Limits(Duration.ofSeconds(60), 2 << 20, 1 << 30));
     ByteArrayOutputStream zipped = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(zipped)) {
       out.write(("{" + " ".repeat(8 << 20) + "}").getBytes(UTF_8));
@@ -302,14 +302,14 @@ class AdminCollectorTest {
 
   @Test
   void aTrickleTimesOut() {
-    collector = collector(NEVER, new Limits(Duration.ofMillis(300), 1 << 20));
+    collector = collector(NEVER, new Limits(Duration.ofMillis(300), 1 << 20, 1 << 30));
     admin.interceptor = this::trickle;
     assertFails(Cause.TIMEOUT, "GET /config_dump within");
   }
 
   @Test
   void tricklingTargetsHoldUpNoOther() {
-    collector = collector(NEVER, new Limits(Duration.ofHours(1), 1 << 20));
+    collector = collector(NEVER, new Limits(Duration.ofHours(1), 1 << 20, 1 << 30));
     admin.interceptor = request -> request.path().startsWith("/slow") && trickle(request);
     for (int i = 0; i < 50; i++) {
       collector.watch(admin.address("/slow" + i), feeds::add);

@@ -32,6 +32,7 @@ final class FakeAdmin {
   private final long startedNanos = System.nanoTime();
 
   FakeAdmin(Vertx vertx) {
+    stats.put("server.state", 0L);
     updateRoutes();
     server = vertx.createHttpServer().requestHandler(this::handle).listen(0, "127.0.0.1").await();
   }
@@ -78,6 +79,7 @@ final class FakeAdmin {
                       .formatted(
                           minorVersion,
                           Duration.ofNanos(System.nanoTime() - startedNanos).toSeconds());
+              case "/certs" -> "{\"certificates\": []}";
               default -> "{}";
             });
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import com.google.common.io.ByteStreams;
 import dev.afterack.collector.content.Contents;
 import dev.afterack.model.evidence.Feed;
 import dev.afterack.model.evidence.PollFailure.Cause;
@@ -121,6 +122,28 @@ class CsdsCollectorTest {
   }
 
   @Test
+  void anAnswerThatBreaksOffIsNoAnswer() throws Exception {
+    int port = serve(0, fetching(reply -> answer(reply, 200_000)));
+    try (ServerSocket front = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      watch(front.getLocalPort(), 60);
+      try (Socket client = front.accept();
+          Socket real = new Socket(InetAddress.getLoopbackAddress(), port)) {
+        new Thread(() -> copy(client, real, Integer.MAX_VALUE)).start();
+        copy(real, client, 100_000);
+      }
+      Feed<CsdsSnapshot> feed = next();
+      assertThat(feed.latest()).isNull();
+      assertThat(feed.failure().cause()).isEqualTo(Cause.UNREACHABLE);
+    }
+  }
+
+  @Test
+  void aCallThatEndsWellWithoutAnAnswerListsNoEmptyFleet() throws Exception {
+    watch(serve(0, fetching(StreamObserver::onCompleted)), 60);
+    assertThat(next().latest()).isNull();
+  }
+
+  @Test
   void scrubsTheServersOwnWords() throws Exception {
     Status denied = Status.PERMISSION_DENIED.withDescription("token: \"hunter2\"");
     watch(serve(0, fetching(reply -> reply.onError(denied.asException()))), 60);
@@ -145,6 +168,14 @@ class CsdsCollectorTest {
         .isThrownBy(() -> CsdsSource.at(address))
         .withMessageContaining("(expected: ")
         .withMessageNotContaining("hunter2");
+  }
+
+  private static void copy(Socket from, Socket to, int bytes) {
+    try {
+      ByteStreams.limit(from.getInputStream(), bytes).transferTo(to.getOutputStream());
+    } catch (IOException expected) {
+      // The test has closed it.
+    }
   }
 
   private void failsWith(Cause cause, String words) throws InterruptedException {

@@ -155,6 +155,23 @@ class ByteBudgetTest {
   }
 
   @Test
+  void moreTargetsThatHangThanThereArePlacesDelayNoOtherOnceTheyAreKnown() {
+    List<Proxy> healthy = fleet(200, 30_000);
+    List<Proxy> hanging = fleet(2_000, 30_000);
+    run(60);
+    hanging.forEach(proxy -> proxy.hangs = true);
+    hanging.forEach(proxy -> proxy.account.rank(Need.SUSPECT));
+    run(600);
+    healthy.forEach(proxy -> proxy.longestWait = 0);
+    hanging.forEach(proxy -> proxy.polls = 0);
+
+    run(600);
+
+    assertThat(healthy).allMatch(proxy -> proxy.longestWait < SECOND);
+    assertThat(hanging).allMatch(proxy -> proxy.polls > 0);
+  }
+
+  @Test
   void targetsThatHangLeaveAPlaceForAGate() {
     budget.limitTo(() -> 1e12);
     for (Proxy proxy : fleet(4_000, 0)) {

@@ -23,9 +23,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class ProberTest {
+  private static final AdminAddress ADMIN = AdminAddress.parse("127.0.0.1:9901");
   private static final Certificate ANY =
       new Certificate("1", "", Instant.EPOCH, Instant.EPOCH, List.of());
 
@@ -50,6 +52,32 @@ class ProberTest {
     }
   }
 
+  @Test
+  void proxiesThatHangHoldUpNoOthersProbes() throws IOException {
+    try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+        ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+      new Thread(() -> hangUpOnAll(server)).start();
+      AdminEvidence ofStuck = poll();
+      Function<AdminEvidence, List<Probe>> planner =
+          read ->
+              List.of(
+                  new Probe(
+                      "web",
+                      "127.0.0.1",
+                      (read.equals(ofStuck) ? silent : server).getLocalPort(),
+                      "",
+                      List.of(),
+                      ""));
+      try (Prober prober = new Prober(planner, Duration.ofHours(1))) {
+        for (int i = 0; i < 40; i++) {
+          prober.probing(ADMIN, feed -> {}).accept(Feed.of(ofStuck));
+        }
+
+        assertThat(firstRound(prober).results()).hasSize(Prober.REPEATS);
+      }
+    }
+  }
+
   private static void hangUpOnAll(ServerSocket server) {
     try {
       while (!server.isClosed()) {
@@ -61,20 +89,23 @@ class ProberTest {
   }
 
   private static ProbeRound firstRound(List<Probe> plan, Duration timeout) {
-    AtomicReference<ProbeRound> latest = new AtomicReference<>();
     try (Prober prober = new Prober(read -> plan, timeout)) {
-      Consumer<Feed<AdminEvidence>> onPoll =
-          prober.probing(
-              AdminAddress.parse("127.0.0.1:9901"), feed -> latest.set(feed.latest().probes()));
-      return await()
-          .atMost(Duration.ofMinutes(1))
-          .until(
-              () -> {
-                onPoll.accept(Feed.of(poll()));
-                return latest.get();
-              },
-              round -> !round.results().isEmpty());
+      return firstRound(prober);
     }
+  }
+
+  private static ProbeRound firstRound(Prober prober) {
+    AtomicReference<ProbeRound> latest = new AtomicReference<>();
+    Consumer<Feed<AdminEvidence>> onPoll =
+        prober.probing(ADMIN, feed -> latest.set(feed.latest().probes()));
+    return await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () -> {
+              onPoll.accept(Feed.of(poll()));
+              return latest.get();
+            },
+            round -> !round.results().isEmpty());
   }
 
   private static AdminEvidence poll() {

@@ -136,7 +136,10 @@ class AdminParsersTest {
 
   @Test
   void anotherDocumentIsNotAnEmptyList() {
-    assertThat(parse(parsers.certs(), "{}")).isEmpty();
+    assertThat(parse(parsers.hosts(), "{}")).isEmpty();
+    assertThat(parse(parsers.certs(), "{\"certificates\": []}")).isEmpty();
+    assertThatThrownBy(() -> parse(parsers.certs(), "{}"))
+        .hasMessageContaining("no \"certificates\"");
     assertThatThrownBy(() -> parse(parsers.certs(), "{\"status\": \"ok\"}"))
         .hasMessage("it has no \"certificates\" field");
     assertThatThrownBy(() -> parse(parsers.stats(name -> true, List.of()), "<html>\n</html>"))
