@@ -8,24 +8,23 @@ import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.WebSocketClientOptions;
 import io.vertx.ext.web.client.WebClientOptions;
 
-/** Checks the API server's name as the kubeconfig says, which fabric8 does not on Vert.x. */
+/** Heeds a kubeconfig's {@code tls-server-name}, which fabric8 does not on Vert.x. */
 final class ApiClients extends Vertx5HttpClientFactory {
   private final String serverName;
-  private final boolean insecure;
+  
 
   /** Takes the server's name out of the config, where fabric8 would warn of it. */
   ApiClients(Vertx vertx, Config config) {
     super(vertx);
     serverName = Strings.nullToEmpty(config.getTlsServerName());
-    insecure = config.isDisableHostnameVerification();
+    
     config.setTlsServerName(null);
   }
 
   @Override
   protected void additionalConfig(
       WebClientOptions requests, WebSocketClientOptions forwards, PoolOptions pool) {
-    requests.setVerifyHost(!insecure);
-    forwards.setVerifyHost(!insecure);
+    
     if (!serverName.isEmpty()) {
       requests.setSslEngineOptions(new NamedPeer(serverName));
       forwards.setSslEngineOptions(new NamedPeer(serverName));
