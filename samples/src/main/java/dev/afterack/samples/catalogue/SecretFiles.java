@@ -66,8 +66,12 @@ final class SecretFiles {
     story.step("New files are swapped in, without a key.");
     Tls.mount(directory, renewed.pem(), null);
     story.provesEachTime("clients get the old certificate", 3, () -> client.get("/"), serves(old));
+    // On an older Envoy a later success moves nothing, so a counted failure may be long over.
     story.broken(
-        warning("secret-rotation-failed").on(SECRET, "shop-cert").related(LISTENER, "web"));
+        warning("secret-rotation-failed")
+            .on(SECRET, "shop-cert")
+            .related(LISTENER, "web")
+            .missedByLateStartBefore(40));
 
     story.heal("A complete set follows.");
     Tls.mount(directory, renewed);
@@ -77,6 +81,7 @@ final class SecretFiles {
 
   @Fault(name = "sds-file-never-there", summary = "A new secret names a key file that is not there")
   static void neverThere(Story story) {
+    story.needsEnvoy(39, "1.36 crashes when the file appears");
     Envoy envoy = story.envoy();
     Backend app = story.serveShop();
     envoy.start();
@@ -177,7 +182,7 @@ final class SecretFiles {
     }
     story.bed().write(directory.resolve("token.txt"), "second");
     story.provesEachTime("the backend gets the old token", 3, sent, "first"::equals);
-    story.broken(warning("secret-rotation-failed").on(SECRET, "token"));
+    story.broken(warning("secret-rotation-failed").on(SECRET, "token").missedByLateStartBefore(40));
 
     story.heal("It is written under the right name.");
     story.bed().write(token, "second");

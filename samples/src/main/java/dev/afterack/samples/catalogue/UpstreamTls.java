@@ -122,9 +122,10 @@ final class UpstreamTls {
     story.nacked(envoy.xds().push(secret("client-cert", renewed.withKeyOf(old))));
     story.acked(envoy.xds().resend(SECRET));
     story.provesEachTime("the upstream still sees the old one", 3, caller, names(old));
+    // An older /certs lists only the first certificate of a bundle, which is no proof after a NACK.
     story.broken(
         error("secret-not-loaded").on(SECRET, "client-cert").related(CLUSTER, "api"),
-        state(SECRET, "ca", "effective"));
+        state(SECRET, "ca", "effective").missedByLateStartBefore(40));
 
     story.heal("It is sent with its own key.");
     story.acked(envoy.xds().push(secret("client-cert", renewed)));

@@ -1,6 +1,7 @@
 package dev.afterack.samples.scenario;
 
 import dev.afterack.samples.testbed.Envoy;
+import dev.afterack.samples.testbed.EnvoyBinary;
 import dev.afterack.samples.testbed.ResourceType;
 import java.util.EnumSet;
 import java.util.List;
@@ -65,6 +66,11 @@ public abstract class Expect {
   public final Expect missedByLateStart() {
     seenByLateStart = false;
     return this;
+  }
+
+  /** The same, on an Envoy that is older than 1.{@code minorVersion}. */
+  public final Expect missedByLateStartBefore(int minorVersion) {
+    return EnvoyBinary.minorVersion() < minorVersion ? missedByLateStart() : this;
   }
 
   /** This is true and may be said, on the way or to the end, and need not be. */
