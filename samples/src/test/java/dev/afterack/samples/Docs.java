@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -97,6 +98,15 @@ public record Docs(String name, String text) {
         .skip(1)
         .map(part -> new Docs(part.substring(0, part.indexOf('\n')).replace("`", ""), part))
         .toList();
+  }
+
+  /** How links name the headings. */
+  public List<String> anchors() {
+    return found("(?m)^#+ (.*)", text).stream().map(Docs::anchorOf).toList();
+  }
+
+  public static String anchorOf(String heading) {
+    return heading.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-');
   }
 
   @Override

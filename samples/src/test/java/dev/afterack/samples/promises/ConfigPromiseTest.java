@@ -56,7 +56,7 @@ class ConfigPromiseTest {
     assertThat(keys)
         .filteredOn(key -> keys.stream().noneMatch(other -> other.startsWith(key + ".")))
         .filteredOn(key -> listed.stream().noneMatch(row -> row.is(key)))
-        .as("keys that docs/configuration.md, or the table that it links to, lacks")
+        .as("keys that are neither in docs/configuration.md nor in a table \"Key under `section`\"")
         .isEmpty();
     assertThat(listed)
         .filteredOn(row -> keys.stream().noneMatch(row::is))

@@ -10,7 +10,6 @@ import dev.afterack.server.cli.ServeCommand;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -56,7 +55,9 @@ class FlagsPromiseTest {
   void eachCommandsSectionHasItsFlagsAndNoOther() {
     Set<String> everyFlag = new TreeSet<>();
     commands.forEach(command -> everyFlag.addAll(command.optionsMap().keySet()));
-    assertThat(everyFlag).as("the flags in %s", page).containsAll(flagsIn(page.text()));
+    assertThat(Names.without(flagsIn(page.text()), everyFlag))
+        .as("flags in %s that no command has", page)
+        .isEmpty();
 
     for (CommandSpec command :
         parser().getCommandSpec().subcommands().values().stream()
@@ -68,15 +69,15 @@ class FlagsPromiseTest {
       String shared =
           page.sections().stream()
               .filter(other -> !other.name().startsWith("afterack "))
-              .filter(other -> section.text().contains("](#" + anchorOf(other) + ")"))
+              .filter(other -> section.text().contains("](#" + Docs.anchorOf(other.name()) + ")"))
               .map(Docs::text)
               .collect(Collectors.joining());
-      assertThat(flagsIn(section.text() + shared + " -h --help -V --version"))
-          .as("the flags of %s in %s", section, page)
-          .containsAll(real);
-      assertThat(real)
-          .as("the flags in the table of %s", section)
-          .containsAll(flagsIn(String.join(" ", column(section, "Flag"))));
+      assertThat(Names.without(real, flagsIn(section.text() + shared + " -h --help -V --version")))
+          .as("flags of %s that its section of %s lacks", section, page)
+          .isEmpty();
+      assertThat(Names.without(flagsIn(String.join(" ", column(section, "Flag"))), real))
+          .as("flags in the table of %s that it does not have", section)
+          .isEmpty();
     }
   }
 
@@ -158,10 +159,6 @@ class FlagsPromiseTest {
         .flatMap(table -> table.rows().stream())
         .map(row -> row.getOrDefault(heading, ""))
         .toList();
-  }
-
-  private static String anchorOf(Docs section) {
-    return section.name().toLowerCase(Locale.ROOT).replace(' ', '-');
   }
 
   private static List<String> flagsIn(String text) {

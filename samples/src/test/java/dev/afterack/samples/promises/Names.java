@@ -5,8 +5,11 @@ import dev.afterack.model.FindingCode;
 import dev.afterack.model.Word;
 import dev.afterack.samples.Docs;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Spells what the product shows as the lines of a list. */
@@ -22,6 +25,12 @@ final class Names {
         .filter(word -> !FINDING_CODES.contains(word))
         .map(word -> place + " = " + word)
         .toList();
+  }
+
+  static Set<String> without(Collection<String> names, Collection<String> others) {
+    Set<String> rest = new TreeSet<>(names);
+    others.forEach(rest::remove);
+    return rest;
   }
 
   /** What a refusal offers in place of a wrong name. */

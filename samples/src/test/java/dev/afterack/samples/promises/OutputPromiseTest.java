@@ -81,8 +81,8 @@ class OutputPromiseTest {
     metricTypes.forEach(line -> known.add(line.replaceFirst(" .*", "")));
     for (Docs page : Docs.all()) {
       // Envoy has a field that is named like a metric.
-      assertThat(Docs.found("[`(]((?:xds_(?!config\\b)|afterack_)\\w+)", page.text()))
-          .filteredOn(metric -> !known.contains(metric))
+      List<String> named = Docs.found("[`(]((?:xds_(?!config\\b)|afterack_)\\w+)", page.text());
+      assertThat(Names.without(named, known))
           .as("metrics in %s that no scrape has", page)
           .isEmpty();
     }

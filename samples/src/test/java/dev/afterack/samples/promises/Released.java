@@ -41,7 +41,7 @@ enum Released {
     }
     String complaint =
         describe(
-                without(released, today),
+                Names.without(released, today),
                 """
                 A promise is broken: %s
                 These names are in %s, and the product no longer has them.
@@ -49,7 +49,7 @@ enum Released {
                 """
                     .formatted(promise, list))
             + describe(
-                without(today, released),
+                Names.without(today, released),
                 """
                 These names are not yet in %s. Once released they stay for good.
                 If they are right, add them with the command in docs/compatibility.md,
@@ -59,12 +59,6 @@ enum Released {
     if (!complaint.isEmpty()) {
       throw new AssertionError(complaint);
     }
-  }
-
-  private static Set<String> without(Collection<String> names, Collection<String> others) {
-    Set<String> rest = new TreeSet<>(names);
-    others.forEach(rest::remove);
-    return rest;
   }
 
   private static String describe(Set<String> names, String heading) {
