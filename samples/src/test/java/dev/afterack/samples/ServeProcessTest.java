@@ -135,7 +135,8 @@ class ServeProcessTest {
       readUntil(events, "\"to\":\"ok\"", received);
       lastId = events.lastId();
       pushWrongKey();
-      awaitFinding("secret-not-loaded", "secret cert");
+      Await.until(
+          "the finding in history", () -> history().toString().contains("secret-not-loaded"));
       first.close();
     }
     envoy.xds().push(routesTo("routes", "absent")).acked();
@@ -144,7 +145,13 @@ class ServeProcessTest {
       readUntil(events, "reference-missing", received);
     }
 
-    List<String> oldestFirst = new ArrayList<>(history().stream().map(JsonNode::toString).toList());
+    List<String> oldestFirst =
+        new ArrayList<>(
+            history().stream()
+                .filter(entry -> !entry.path("kind").asText().equals("gap"))
+                .map(JsonNode::toString)
+                .toList());
+    assertThat(received.removeIf(data -> data.contains("Afterack was killed"))).isTrue();
     Collections.reverse(oldestFirst);
     assertThat(oldestFirst).startsWith(received.toArray(String[]::new));
     assertThat(received).anyMatch(entry -> entry.contains("secret-not-loaded"));

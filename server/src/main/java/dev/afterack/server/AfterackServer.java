@@ -136,6 +136,10 @@ public final class AfterackServer implements AutoCloseable {
                     && (replicas == null || replicas.trouble() == null)
                 ? 1
                 : 0);
+    metrics.counter(
+        "afterack_store_dropped_transitions",
+        "Transitions left out of history because the store's buffer was full.",
+        store::droppedTransitions);
     Reloader reloader = new Reloader(reread, settings, alerting, metrics);
     reloader.onReload(next -> fleet.reconfigure(next.sources(), next.policy().overrides()));
     Service service =

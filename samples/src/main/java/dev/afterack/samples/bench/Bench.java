@@ -18,7 +18,8 @@ import picocli.CommandLine.Option;
       CheckBench.class,
       BudgetBench.class,
       TakeoverBench.class,
-      SoakBench.class
+      SoakBench.class,
+      CrashBench.class
     })
 public final class Bench {
   @Option(

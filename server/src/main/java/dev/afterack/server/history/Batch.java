@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The writes of one transaction. Only the latest keepsake of a source is kept. Not thread-safe. */
 final class Batch {
   private static final int BYTES_PER_ITEM = 128;
+  private static final int BYTES_PER_LAST_GOOD = 256;
 
   /** With no keepsake, only the id changed. */
   private record Change(String proxyId, @Nullable Keepsake keepsake) {}
@@ -38,8 +39,15 @@ final class Batch {
         new Change(proxyId, keepsake == null && earlier != null ? earlier.keepsake() : keepsake));
   }
 
-  void keep(Map<String, LastGoodTable.Unsaved> bySlot) {
-    lastGoods.putAll(bySlot);
+  /** Beyond {@code bufferBytes} of them, further slots keep what is stored for them. */
+  void keep(Map<String, LastGoodTable.Unsaved> bySlot, long bufferBytes) {
+    bySlot.forEach(
+        (slot, good) -> {
+          if ((long) lastGoods.size() * BYTES_PER_LAST_GOOD < bufferBytes
+              || lastGoods.containsKey(slot)) {
+            lastGoods.put(slot, good);
+          }
+        });
   }
 
   void forget(String sourceKey) {

@@ -14,8 +14,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.sql.DataSource;
-import org.h2.engine.SessionLocal;
-import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbcx.JdbcDataSource;
 import org.h2.mvstore.MVStore;
 import org.jdbi.v3.core.Handle;
@@ -27,6 +25,12 @@ import org.jspecify.annotations.Nullable;
 final class Database implements AutoCloseable {
   private static final int CONNECTIONS = 4;
   private static final Duration CONNECTION_WAIT = Duration.ofSeconds(5);
+
+  static {
+    // After a failed write, H2 can spin for good in registerVersionUsage. Its assertion there ends
+    // the loop with an error, so that the write is retried.
+    MVStore.class.getClassLoader().setClassAssertionStatus(MVStore.class.getName(), true);
+  }
 
   private final HikariDataSource pool;
   private final Jdbi jdbi;
@@ -50,6 +54,9 @@ final class Database implements AutoCloseable {
     // H2 closes with its last connection, so one stays for good.
     config.setMinimumIdle(1);
     config.setMaxLifetime(0);
+    if (sessionName != null) {
+      config.setConnectionInitSql(Postgres.LIMIT_STATEMENTS);
+    }
     this.pool = new HikariDataSource(config);
     this.jdbi = Jdbi.create(pool);
     this.directory = directory;
@@ -71,34 +78,48 @@ final class Database implements AutoCloseable {
   <T> T read(Function<Handle, T> query) {
     try {
       return jdbi.withHandle(query::apply);
-    } catch (JdbiException e) {
+    } catch (JdbiException | AssertionError e) {
       throw new StoreException("History cannot be read: " + Failures.cause(e), e);
     }
   }
 
   /** Runs one transaction, and returns once it is on the disk. */
   void write(Consumer<Handle> transaction) {
-    try (Handle sql = jdbi.open()) {
+    try {
       if (sessionName == null) {
-        sql.useTransaction(transaction::accept);
-        sync(sql);
+        writeToH2(transaction);
       } else {
-        sql.useTransaction(
-            locked -> {
-              // A process that vanishes with the lock and no lease is expelled by nobody, and one
-              // that
-              // starts needs the lock before it can expel.
-              locked.execute("SET LOCAL idle_in_transaction_session_timeout = '20s'");
-              // Writers take turns, as on H2, so that none can deadlock or insert what another just
-              // did.
-              locked.execute("SELECT 1 FROM counter WHERE name = 'transition' FOR UPDATE");
-              transaction.accept(locked);
-            });
+        writeToPostgres(transaction);
       }
     } catch (RuntimeException e) {
       // After a failed write H2 stays shut until it is opened anew.
       pool.getHikariPoolMXBean().softEvictConnections();
       throw e;
+    }
+  }
+
+  /** One at a time, since a write that fails closes the other sessions under their threads. */
+  private synchronized void writeToH2(Consumer<Handle> transaction) {
+    try (Handle sql = jdbi.open()) {
+      sql.useTransaction(transaction::accept);
+      sync(sql);
+    } catch (AssertionError e) {
+      throw new StoreException("H2 closed the file during a write");
+    }
+  }
+
+  private void writeToPostgres(Consumer<Handle> transaction) {
+    try (Handle sql = jdbi.open()) {
+      sql.useTransaction(
+          locked -> {
+            // A process that vanishes with the lock and no lease is expelled by nobody, and one
+            // that
+            // starts needs the lock before it can expel.
+            locked.execute("SET LOCAL idle_in_transaction_session_timeout = '20s'");
+            // Writers take turns, so that none can deadlock or insert what another just did.
+            locked.execute("SELECT 1 FROM counter WHERE name = 'transition' FOR UPDATE");
+            transaction.accept(locked);
+          });
     }
   }
 
@@ -120,13 +141,9 @@ final class Database implements AutoCloseable {
     sql.execute("CHECKPOINT SYNC");
   }
 
-  /** Empty where H2 runs in another process or in memory. */
   private static Optional<MVStore> file(Handle sql) {
     try {
-      return sql.getConnection().unwrap(JdbcConnection.class).getSession()
-              instanceof SessionLocal local
-          ? Optional.of(local.getDatabase().getStore().getMvStore()).filter(MVStore::isPersistent)
-          : Optional.empty();
+      return HistoryFile.behind(sql.getConnection());
     } catch (SQLException e) {
       throw new StoreException("History cannot be written: " + Failures.cause(e), e);
     }
@@ -164,9 +181,14 @@ final class Database implements AutoCloseable {
 
   private static Database migrated(DataSource source, @Nullable String sessionName) {
     String place = "at store.url";
-    try (Connection unusedButKeptOpen = source.getConnection()) {
-      if (Schema.version(source, place) < Schema.VERSION) {
-        Schema.migrate(source);
+    try (Connection keptOpen = source.getConnection()) {
+      int version = Schema.version(source, place);
+      if (sessionName == null ? keptOpen.isReadOnly() : Postgres.isReadOnly(keptOpen)) {
+        throw Failures.refused(
+            place, "is read-only. Name a database that takes writes, not a standby.");
+      }
+      if (version < Schema.VERSION) {
+        Schema.migrate(source, place);
       }
       return new Database(source, null, sessionName);
     } catch (SQLException | RuntimeException e) {

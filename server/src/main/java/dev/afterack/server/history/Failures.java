@@ -71,6 +71,13 @@ final class Failures {
   /** The root cause, on one line, without the statement or URL that H2 adds. */
   static String cause(Throwable failure) {
     List<Throwable> chain = chain(failure);
+    if (chain.stream()
+        .anyMatch(
+            link ->
+                link instanceof MVStoreException file
+                    && file.getErrorCode() == DataUtils.ERROR_FILE_CORRUPT)) {
+      return "the file is corrupt (restore a backup, or move it away)";
+    }
     Throwable root = chain.get(chain.size() - 1);
     if (root instanceof AccessDeniedException) {
       return "permission denied";

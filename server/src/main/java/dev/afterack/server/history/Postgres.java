@@ -1,6 +1,9 @@
 package dev.afterack.server.history;
 
+import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
@@ -11,6 +14,11 @@ final class Postgres {
 
   private static final int CONNECT_SECONDS = 5;
   private static final int ANSWER_SECONDS = 60;
+
+  /**
+   * A statement that only the driver gave up on would go on, and each retry would add a session.
+   */
+  static final String LIMIT_STATEMENTS = "SET statement_timeout = '" + (ANSWER_SECONDS - 5) + "s'";
 
   /** The driver logs a URL that it cannot parse, password and all. */
   private static final java.util.logging.Logger DRIVER_LOG =
@@ -23,6 +31,7 @@ final class Postgres {
     DRIVER_LOG.setLevel(java.util.logging.Level.OFF);
     PGSimpleDataSource source = new PGSimpleDataSource();
     source.setConnectTimeout(CONNECT_SECONDS);
+    source.setLoginTimeout(2 * CONNECT_SECONDS);
     source.setSocketTimeout(ANSWER_SECONDS);
     source.setTcpKeepAlive(true);
     source.setReWriteBatchedInserts(true);
@@ -45,6 +54,13 @@ final class Postgres {
     }
     source.setApplicationName(name);
     return source;
+  }
+
+  static boolean isReadOnly(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet row = statement.executeQuery("SHOW transaction_read_only")) {
+      return row.next() && row.getString(1).equals("on");
+    }
   }
 
   /** Null if there is nothing better to say than the driver does. */

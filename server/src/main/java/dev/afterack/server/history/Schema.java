@@ -6,6 +6,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.CoreErrorCode;
+import org.flywaydb.core.api.FlywayException;
 
 /** Checks and upgrades the tables. Flyway is loaded only when there is something to migrate. */
 final class Schema {
@@ -13,6 +15,7 @@ final class Schema {
   static final int VERSION = 5;
 
   private static final String MIGRATIONS = "classpath:dev/afterack/server/history/migrations";
+  private static final String FIRST_MIGRATION = "V1__history.sql";
   private static final String HISTORY_TABLE = "flyway_schema_history";
 
   private Schema() {}
@@ -20,7 +23,7 @@ final class Schema {
   /**
    * The newest migration that was applied; zero if there is none.
    *
-   * @throws StoreException if it is newer than this program
+   * @throws StoreException if it is newer than this program, or another program's
    */
   static int version(DataSource source, String place) throws SQLException {
     int version = 0;
@@ -31,10 +34,15 @@ final class Schema {
       if (tables.next()) {
         try (ResultSet row =
             statement.executeQuery(
-                "SELECT MAX(CAST(\"version\" AS INT)) FROM \""
+                "SELECT \"version\", \"script\" FROM \""
                     + HISTORY_TABLE
-                    + "\" WHERE \"success\"")) {
-          version = row.next() ? row.getInt(1) : 0;
+                    + "\" WHERE \"success\" AND \"version\" IS NOT NULL ORDER BY \"installed_rank\"")) {
+          while (row.next()) {
+            if (version == 0 && !FIRST_MIGRATION.equals(row.getString(2))) {
+              throw foreign(place);
+            }
+            version = Math.max(version, row.getInt(1));
+          }
         }
       }
     }
@@ -50,14 +58,26 @@ final class Schema {
     return version;
   }
 
-  static void migrate(DataSource source) {
-    Flyway.configure(Schema.class.getClassLoader())
-        .dataSource(source)
-        .locations(MIGRATIONS)
-        .failOnMissingLocations(true)
-        .table(HISTORY_TABLE)
-        .placeholderReplacement(false)
-        .load()
-        .migrate();
+  static void migrate(DataSource source, String place) {
+    try {
+      Flyway.configure(Schema.class.getClassLoader())
+          .dataSource(source)
+          .locations(MIGRATIONS)
+          .failOnMissingLocations(true)
+          .table(HISTORY_TABLE)
+          .placeholderReplacement(false)
+          .load()
+          .migrate();
+    } catch (FlywayException e) {
+      throw e.getErrorCode() == CoreErrorCode.NON_EMPTY_SCHEMA_WITHOUT_SCHEMA_HISTORY_TABLE
+          ? foreign(place)
+          : e;
+    }
+  }
+
+  private static StoreException foreign(String place) {
+    return Failures.refused(
+        place,
+        "holds another program's tables. It was left as it is. Give Afterack an empty database.");
   }
 }

@@ -55,6 +55,11 @@ public final class SharedStore {
     writer.writeAs(epoch);
   }
 
+  /** A replica's lease ran out, so whatever it had not stored is lost. */
+  public void noteUnfinishedRun() {
+    writer.noteUnfinishedRun(Instant.now());
+  }
+
   /** Completes when all that was recorded so far is stored, and fails if it never will be. */
   public CompletableFuture<Void> flushed() {
     return writer.flushed();

@@ -130,7 +130,11 @@ public final class Store implements AutoCloseable {
 
   /** Records, from now until it is closed, that the fleet is being watched. Blocks. */
   public void startHeartbeat() {
-    database.write(this::beat);
+    if (database.read(RunMark::stands)) {
+      writer.noteUnfinishedRun(past.now());
+    }
+    // A full disk must not keep the gates from opening.
+    writer.tryNow(this::beat);
     beating = true;
     writer.repeat(
         Heartbeat.PERIOD,
@@ -174,15 +178,25 @@ public final class Store implements AutoCloseable {
   /** Writes what is still waiting, and releases the database. Blocks. */
   @Override
   public void close() {
-    if (beating) {
-      writer.once(this::beat);
-    }
-    writer.close();
+    writer.close(
+        () -> {
+          if (beating) {
+            writer.tryNow(this::lastBeat);
+          }
+        });
     database.close();
   }
 
   private void beat(Handle sql) {
     heartbeat.beat(sql, past.now());
+    if (database.sessionName() == null) {
+      RunMark.set(sql);
+    }
+  }
+
+  private void lastBeat(Handle sql) {
+    heartbeat.beat(sql, past.now());
+    RunMark.clear(sql);
   }
 
   /** Returns whether more is left to do. */

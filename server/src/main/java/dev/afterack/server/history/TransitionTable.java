@@ -179,13 +179,13 @@ final class TransitionTable {
         .findOne();
   }
 
-  /** Each reaches from the last entry that was kept to the last that was dropped. */
+  /** Where the buffer was full: from the last entry that was kept to the last that was dropped. */
   static List<Gap> drops(Handle sql, Instant since) {
     return sql.select(
             """
             SELECT LEAST(COALESCE(kept.happened_at, gap.happened_at), gap.happened_at), gap.happened_at
             FROM transition gap LEFT JOIN transition kept ON kept.id = gap.id - 1
-            WHERE gap.proxy_hash = ? AND gap.kind = ? AND gap.happened_at >= ?
+            WHERE gap.proxy_hash = ? AND gap.kind = ? AND gap.to_word IS NULL AND gap.happened_at >= ?
             """,
             Columns.hash(""),
             Transition.Kind.GAP.word(),

@@ -1,8 +1,10 @@
 package dev.afterack.server.history;
 
 import dev.afterack.model.Keepsake;
+import dev.afterack.model.ResourceKey;
 import dev.afterack.model.Transition;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,7 +23,7 @@ import org.slf4j.LoggerFactory;
  * The one thread that writes. What arrives during a transaction goes into the next, and a failed
  * one is repeated until it succeeds. The thread is never interrupted: that would close H2's file.
  */
-final class Writer implements AutoCloseable {
+final class Writer {
   private static final Logger LOG = LoggerFactory.getLogger(Writer.class);
   private static final Duration CLOSE_LIMIT = Duration.ofSeconds(30);
 
@@ -45,6 +47,9 @@ final class Writer implements AutoCloseable {
   private long epochOfUnwritten;
   private CompletableFuture<Void> holdsOnUnwritten = CompletableFuture.completedFuture(null);
   private volatile @Nullable String failure;
+
+  /** When the write under way began, by {@link System#nanoTime}; null between writes. */
+  private volatile @Nullable Long writingSince;
 
   Writer(Database database, StoredLog log, Tuning tuning) {
     this.database = database;
@@ -73,10 +78,29 @@ final class Writer implements AutoCloseable {
     return CompletableFuture.failedFuture(new StoreException("The history's buffer is full."));
   }
 
-  /** Kept even when the buffer is full, since each replaces the one before. */
+  /** Marks the place where a process that has ended may have left transitions unwritten. */
+  synchronized void noteUnfinishedRun(Instant at) {
+    String message =
+        "Afterack was killed, or lost its store. What it had not yet stored is missing.";
+    Transition gap =
+        new Transition(
+            at,
+            Transition.Kind.GAP,
+            ResourceKey.PROXY,
+            null,
+            null,
+            Gap.Reason.NOT_RUNNING.word(),
+            message,
+            null,
+            null);
+    var unused = collecting.append("", List.of(gap));
+    flushSoon();
+  }
+
+  /** They have a buffer of their own, in which each replaces the one before. */
   synchronized void keep(Map<String, LastGoodTable.Unsaved> lastGoods) {
     if (!closed && !lastGoods.isEmpty()) {
-      collecting.keep(lastGoods);
+      collecting.keep(lastGoods, tuning.bufferBytes());
       flushSoon();
     }
   }
@@ -93,16 +117,9 @@ final class Writer implements AutoCloseable {
     later(pause, () -> runChore(pause, chore));
   }
 
-  /** Runs one write between the others, even if closing follows at once. It is not retried. */
-  synchronized void once(Consumer<Handle> write) {
-    if (!closed) {
-      thread.execute(
-          () -> {
-            if (unwritten == null) {
-              attempt(() -> database.write(write));
-            }
-          });
-    }
+  /** Writes on the caller's thread. A failure shows as trouble, and the write is not retried. */
+  void tryNow(Consumer<Handle> write) {
+    attempt(() -> database.write(write));
   }
 
   /** What is recorded from now on is not released before this completes. */
@@ -133,7 +150,9 @@ final class Writer implements AutoCloseable {
 
   synchronized @Nullable String trouble() {
     String cause = failure;
-    if (cause == null && !overflowing) {
+    Long since = writingSince;
+    boolean slow = since != null && System.nanoTime() - since > tuning.slowAfter().toNanos();
+    if (cause == null && !slow && !overflowing) {
       return null;
     }
     return (cause == null ? "History is written too slowly" : "History cannot be written: " + cause)
@@ -142,14 +161,14 @@ final class Writer implements AutoCloseable {
             : ". Writes are kept in memory and retried.");
   }
 
-  @Override
-  public void close() {
+  /** Writes what waits. If that succeeds, its thread then runs {@code whenAllIsStored}. */
+  void close(Runnable whenAllIsStored) {
     synchronized (this) {
       if (closed) {
         return;
       }
       closed = true;
-      thread.execute(this::finish);
+      thread.execute(() -> finish(whenAllIsStored));
       thread.shutdown();
     }
     try {
@@ -243,6 +262,7 @@ final class Writer implements AutoCloseable {
   }
 
   private boolean attempt(Runnable write) {
+    writingSince = System.nanoTime();
     try {
       write.run();
       if (failure != null) {
@@ -257,12 +277,15 @@ final class Writer implements AutoCloseable {
       }
       failure = cause;
       return false;
+    } finally {
+      writingSince = null;
     }
   }
 
-  private void finish() {
+  private void finish(Runnable whenAllIsStored) {
     // At most two batches are left: one that failed, and the one behind it.
     if ((unwritten == null || writeNext()) && writeNext()) {
+      whenAllIsStored.run();
       return;
     }
     StoreException lost = new StoreException("The last of the history was not written: " + failure);

@@ -41,8 +41,12 @@ record LeaseTables(Handle sql, Duration lease) {
     sql.execute("DELETE FROM replica WHERE epoch = ?", epoch);
   }
 
-  /** Ends the leases that have run out, and first the sessions, whose locks would be in the way. */
-  void expel(String ownSessionName) {
+  /**
+   * Ends the leases that have run out, and first the sessions, whose locks would be in the way.
+   * Returns whether it ended any.
+   */
+  boolean expel(String ownSessionName) {
+    int ended = 0;
     List<String> overdue =
         sql.select("SELECT session_name FROM replica WHERE expires_at < clock_timestamp()")
             .mapTo(String.class)
@@ -53,13 +57,15 @@ record LeaseTables(Handle sql, Duration lease) {
             "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = ? AND usename = session_user",
             name);
       }
-      sql.execute(
-          """
+      ended +=
+          sql.execute(
+              """
           DELETE FROM replica WHERE epoch IN (SELECT epoch FROM replica
             WHERE session_name = ? AND expires_at < clock_timestamp() FOR UPDATE SKIP LOCKED)
           """,
-          name);
+              name);
     }
+    return ended > 0;
   }
 
   List<Long> live() {

@@ -72,10 +72,13 @@ final class Membership {
     return trouble;
   }
 
-  /** Lets the others take over at once. */
-  void leave() {
+  /**
+   * Lets the others take over at once. If writes were lost, the lease is left to run out, as a sign
+   * of that.
+   */
+  void leave(boolean allStored) {
     try {
-      if (tables != null) {
+      if (tables != null && allStored) {
         tables.leave(epoch);
       }
     } catch (JdbiException e) {
@@ -95,12 +98,15 @@ final class Membership {
       began = System.nanoTime();
     }
     // After an outage of the database all leases are overdue, and the others get time to renew.
-    if (board.standing().equals(Standing.NONE) || began - connectedAt > timing.lease().toNanos()) {
-      open.expel(store.sessionName());
-    }
+    boolean mayExpel =
+        board.standing().equals(Standing.NONE) || began - connectedAt > timing.lease().toNanos();
+    boolean expelled = mayExpel && open.expel(store.sessionName());
     if (epoch == 0) {
       epoch = open.join(store.sessionName());
       store.writeAs(epoch);
+    }
+    if (expelled) {
+      store.noteUnfinishedRun();
     }
     List<Long> live = open.live();
     if (!live.contains(epoch)) {

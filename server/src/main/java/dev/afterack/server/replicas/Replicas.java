@@ -84,12 +84,12 @@ public final class Replicas implements AutoCloseable {
   /** Ends the lease once all is stored. Call it after the fleet and the alerts have stopped. */
   @Override
   public void close() {
-    store
-        .flushed()
-        .exceptionally(reportedByTheStore -> null)
-        .completeOnTimeout(null, STOP_LIMIT.toMillis(), TimeUnit.MILLISECONDS)
-        .join();
-    membership.leave();
+    membership.leave(
+        store
+            .flushed()
+            .handle((done, reportedByTheStore) -> reportedByTheStore == null)
+            .completeOnTimeout(false, STOP_LIMIT.toMillis(), TimeUnit.MILLISECONDS)
+            .join());
   }
 
   private void attend() {

@@ -36,7 +36,12 @@ final class Examples {
   static final Duration PATIENCE = Duration.ofSeconds(60);
   static final Clock CLOCK = Clock.fixed(NOW, ZoneOffset.UTC);
   static final Tuning QUICK =
-      new Tuning(Tuning.DEFAULT.bufferBytes(), Duration.ofMillis(20), Duration.ofMillis(20), 100);
+      new Tuning(
+          Tuning.DEFAULT.bufferBytes(),
+          Duration.ofMillis(20),
+          Duration.ofMillis(20),
+          100,
+          PATIENCE);
 
   private Examples() {}
 

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Path;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.h2.store.fs.FileBaseDefault;
 import org.h2.store.fs.FilePath;
@@ -14,6 +15,9 @@ import org.h2.store.fs.FilePathWrapper;
 public final class FaultyDisk extends FilePathWrapper {
   static final AtomicBoolean FULL = new AtomicBoolean();
   static final AtomicBoolean SYNC_FAILS = new AtomicBoolean();
+
+  /** Syncs hang while a test holds its permit. */
+  static final Semaphore HEAD = new Semaphore(1);
 
   static StoreSettings under(Path directory) {
     FilePath.register(new FaultyDisk());
@@ -49,6 +53,8 @@ public final class FaultyDisk extends FilePathWrapper {
 
       @Override
       public void force(boolean metadata) throws IOException {
+        HEAD.acquireUninterruptibly();
+        HEAD.release();
         if (SYNC_FAILS.get()) {
           throw new IOException("Input/output error");
         }

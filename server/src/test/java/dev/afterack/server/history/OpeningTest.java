@@ -18,6 +18,7 @@ import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
@@ -26,6 +27,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class OpeningTest {
+  private static final int BLOCK = 4096;
+
   @TempDir Path directory;
 
   @ParameterizedTest
@@ -86,18 +89,79 @@ class OpeningTest {
   }
 
   @Test
-  void aNewerVersionsStoreIsRefusedAndLeftAsItIs() throws Exception {
-    Store.open(in(directory)).close();
-    try (Connection connection =
-            DriverManager.getConnection("jdbc:h2:" + directory.resolve("history"));
-        Statement sql = connection.createStatement()) {
-      sql.execute(
-          "UPDATE \"flyway_schema_history\" SET \"version\" = '99' WHERE \"version\" = '1'");
+  void aFileThatIsCutOrZeroedAnywhereOpensWholeOrIsLeftAsItIs() throws IOException {
+    String[] names = IntStream.range(0, 300).mapToObj(i -> "cluster-" + i).toArray(String[]::new);
+    for (int run = 0; run < 3; run++) {
+      try (Store store = Store.open(in(directory))) {
+        written(store.record("a", "edge", null, changes(names)));
+      }
     }
-    byte[] before = Files.readAllBytes(file());
+    byte[] whole = Files.readAllBytes(file());
+    Random random = new Random(2);
+    int refused = 0;
+
+    for (int round = 0; round < 24; round++) {
+      int at = BLOCK * random.nextInt(2, whole.length / BLOCK);
+      byte[] damaged = Arrays.copyOf(whole, round % 2 == 0 ? at : whole.length);
+      Arrays.fill(damaged, at, Math.min(damaged.length, at + BLOCK), (byte) 0);
+      Files.write(file(), damaged);
+      Store store;
+      try {
+        store = Store.open(in(directory));
+      } catch (StoreException e) {
+        assertThat(e).hasMessageContaining("is corrupt");
+        assertThat(file()).hasBinaryContent(damaged);
+        refused++;
+        continue;
+      }
+      try (store) {
+        assertThat(names(store)).as("round %d, damage at %d", round, at).hasSize(3 * names.length);
+      }
+    }
+    assertThat(refused).isPositive();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aNewerVersionsStoreIsRefusedAndLeftAsItIs(boolean killed) throws Exception {
+    Store.open(in(directory)).close();
+    byte[] before =
+        writeAsAnother(
+            "UPDATE \"flyway_schema_history\" SET \"version\" = '99' WHERE \"version\" = '1'",
+            killed);
 
     assertRefused(in(directory), "was written by a newer version of Afterack (schema 99");
     assertThat(file()).hasBinaryContent(before);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anotherProgramsDatabaseIsRefusedAndLeftAsItIs(boolean killed) throws Exception {
+    byte[] before = writeAsAnother("CREATE TABLE orders (id INT)", killed);
+
+    assertRefused(in(directory), "is not Afterack's");
+    assertThat(file()).hasBinaryContent(before);
+  }
+
+  @Test
+  void aLinkToAVolumeThatIsGoneIsNotReplaced() throws IOException {
+    Files.createSymbolicLink(file(), directory.resolve("unmounted/history.mv.db"));
+
+    assertRefused(in(directory), "is not a file");
+    assertThat(file()).isSymbolicLink();
+  }
+
+  /** Returns the file's bytes, as the other program's end left them. */
+  private byte[] writeAsAnother(String statement, boolean killed) throws Exception {
+    byte[] whileOpen;
+    try (Connection connection =
+            DriverManager.getConnection("jdbc:h2:" + directory.resolve("history"));
+        Statement sql = connection.createStatement()) {
+      sql.execute(statement);
+      sql.execute("CHECKPOINT SYNC");
+      whileOpen = Files.readAllBytes(file());
+    }
+    return Files.readAllBytes(killed ? Files.write(file(), whileOpen) : file());
   }
 
   @Test
@@ -113,7 +177,7 @@ class OpeningTest {
     JdbcDataSource source = new JdbcDataSource();
     source.setURL("jdbc:h2:" + directory.resolve("plain"));
     try (Connection unusedButKeptOpen = source.getConnection()) {
-      Schema.migrate(source);
+      Schema.migrate(source, "");
       assertThat(Schema.version(source, "")).isEqualTo(Schema.VERSION);
     }
   }

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class OutageTest {
   private static final Tuning SMALL_BUFFER =
-      new Tuning(1_000, Duration.ofMillis(20), Duration.ofHours(1), 100);
+      new Tuning(1_000, Duration.ofMillis(20), Duration.ofHours(1), 100, PATIENCE);
 
   @TempDir Path directory;
   private Store store;
@@ -100,10 +100,53 @@ class OutageTest {
   }
 
   @Test
-  void closingDuringAnOutageFailsWhatWaits() {
+  void aWriteThatHangsIsTrouble() {
+    store.close();
+    store =
+        Store.open(
+            FaultyDisk.under(directory),
+            CLOCK,
+            new Tuning(1_000, PATIENCE, Duration.ofHours(1), 100, Duration.ofMillis(50)));
+    CompletableFuture<Void> write;
+    FaultyDisk.HEAD.acquireUninterruptibly();
+    try {
+      write = store.record("a", "edge", null, changes("late"));
+      eventually(() -> assertThat(store.trouble()).contains("written too slowly"));
+    } finally {
+      FaultyDisk.HEAD.release();
+    }
+
+    written(write);
+    assertThat(store.trouble()).isNull();
+  }
+
+  @Test
+  void closingDuringAnOutageFailsWhatWaitsAndLeavesAGap() {
+    store.startHeartbeat();
     FaultyDisk.FULL.set(true);
     CompletableFuture<Void> write = store.record("a", "edge", null, changes("lost"));
+
     store.close();
     assertThat(write).isCompletedExceptionally();
+
+    FaultyDisk.FULL.set(false);
+    for (int start = 0; start < 2; start++) {
+      store = Store.open(FaultyDisk.under(directory), CLOCK, SMALL_BUFFER);
+      store.startHeartbeat();
+      written(store.record("a", "edge", null, List.of()));
+      assertThat(store.history(HistoryQuery.newest(9)).items())
+          .extracting(entry -> entry.transition().kind())
+          .containsExactly(Transition.Kind.GAP, Transition.Kind.RESOURCE);
+      store.close();
+    }
+  }
+
+  @Test
+  void aRunBeginsThoughTheDiskIsFull() {
+    FaultyDisk.FULL.set(true);
+
+    store.startHeartbeat();
+
+    assertThat(store.trouble()).contains("No space left on device");
   }
 }

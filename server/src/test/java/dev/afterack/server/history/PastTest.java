@@ -10,12 +10,15 @@ import static dev.afterack.server.history.Examples.written;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.afterack.model.ResourceKey;
+import dev.afterack.model.content.Content;
+import dev.afterack.model.content.Struct;
 import dev.afterack.server.Samples;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 
@@ -102,6 +105,21 @@ class PastTest extends OnAnyDatabase {
       assertThat(rows(sql, "contents")).isOne();
       LastGoodTable.expire(sql, at(-1), 5, 10);
       assertThat(rows(sql, "contents")).isZero();
+    }
+  }
+
+  @Test
+  void lastGoodsWaitWithinABound() {
+    open(NOW).close();
+    Batch batch = new Batch();
+    LastGoodTable.Unsaved good =
+        new LastGoodTable.Unsaved(Content.of(Struct.of(Map.of())), null, NOW);
+    for (int slot = 0; slot < 100; slot++) {
+      batch.keep(Map.of("slot " + slot, good), 1_000);
+    }
+    try (Handle sql = sql()) {
+      batch.writeTo(sql);
+      assertThat(rows(sql, "last_good")).isBetween(1, 10);
     }
   }
 

@@ -71,6 +71,39 @@ class PostgresTest {
     }
   }
 
+  @Test
+  void theServerEndsAStatementBeforeTheDriverGivesUp() {
+    try (Database opened = Database.open(settings())) {
+      String limit =
+          opened.read(sql -> sql.select("SHOW statement_timeout").mapTo(String.class).one());
+      assertThat(limit).isEqualTo("55s");
+    }
+  }
+
+  @Test
+  void aReadOnlyDatabaseIsRefused() {
+    Store.open(settings()).close();
+    assertRefused(
+        at(database + "?options=-c%20default_transaction_read_only=on", PostgresServer.PASSWORD),
+        "is read-only");
+  }
+
+  @Test
+  void anotherProgramsDatabaseIsRefusedAndLeftAsItIs() {
+    try (Handle sql = PostgresServer.open(database)) {
+      sql.execute("CREATE TABLE orders (id INT)");
+      assertRefused(settings(), "holds another program's tables");
+      sql.execute(
+          "CREATE TABLE flyway_schema_history AS SELECT 1 installed_rank, '7' \"version\", 'V7__orders.sql' script, TRUE success");
+      assertRefused(settings(), "holds another program's tables");
+
+      assertThat(
+              sql.select("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+                  .mapTo(String.class))
+          .containsExactlyInAnyOrder("orders", "flyway_schema_history");
+    }
+  }
+
   @Nested
   class History extends StoreTest {
     @Override

@@ -21,6 +21,6 @@ public final class TunedStores {
     return Store.open(
         Examples.in(directory),
         Clock.systemUTC(),
-        new Tuning(0, Duration.ofMillis(20), Duration.ofHours(1), 100));
+        new Tuning(0, Duration.ofMillis(20), Duration.ofHours(1), 100, Examples.PATIENCE));
   }
 }
