@@ -1,6 +1,6 @@
 # Keeps Envoy's admin API on loopback, and offers only the pages that Afterack reads on port 9902,
 # to a client whose certificate names `afterack`.
-# Add the listener and the cluster to your bootstrap. See docs/reaching-envoy.md.
+# Add the listener and the cluster to your bootstrap. See docs/sources.md.
 admin:
   address: {socket_address: {address: 127.0.0.1, port_value: 9901}}
 static_resources:
