@@ -100,9 +100,9 @@ final class DocumentWalk {
       String spelled = parser.currentName();
       String name = Respelling.snakeCase(spelled);
       JsonToken token = parser.nextToken();
-      if (name.equals(SnapshotJson.MARK) && size == 0) {
+      if (name.equals(SnapshotFormat.MARK) && size == 0) {
         sink.begun = true;
-        Snapshot snapshot = SnapshotJson.read(parser);
+        Snapshot snapshot = SnapshotReader.read(parser);
         sink.add(
             at,
             "snapshot",

@@ -18,6 +18,6 @@ public record Snapshot(List<SavedProxy> proxies, List<String> unread) {
    *     which a reader could test guesses at those values
    */
   public void write(Writer out, boolean keepDigests) throws IOException {
-    SnapshotJson.write(this, out, keepDigests);
+    SnapshotWriter.write(this, out, keepDigests);
   }
 }

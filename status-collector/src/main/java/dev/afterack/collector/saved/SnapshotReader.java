@@ -1,6 +1,5 @@
 package dev.afterack.collector.saved;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -8,16 +7,13 @@ import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
-import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.KeyDeserializer;
-import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import dev.afterack.collector.content.JsonTrees;
 import dev.afterack.collector.content.Redaction;
+import dev.afterack.collector.saved.SnapshotFormat.StatsForm;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.content.Content;
@@ -27,133 +23,25 @@ import dev.afterack.model.evidence.Intended;
 import dev.afterack.model.evidence.Intent;
 import dev.afterack.model.evidence.Stats;
 import java.io.IOException;
-import java.io.Writer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The snapshot's file format: a version, each distinct contents once, and then the evidence records
- * under their own field names, with contents given by their place in that list.
- */
-final class SnapshotJson {
-  /** The first field, in snake_case. */
-  static final String MARK = "afterack_snapshot";
-
-  private static final int VERSION = 1;
-  private static final String REDACTED = "@redacted";
-
-  private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{32}");
-
-  private record StatsForm(Map<String, Long> numbers, Map<String, String> texts) {}
-
-  private interface Writing<T> {
-    void write(T value, JsonGenerator json) throws IOException;
-  }
-
+/** Reads the {@link SnapshotFormat}. */
+final class SnapshotReader {
   private interface Reading<T> {
     T read(JsonParser json, DeserializationContext context) throws IOException;
   }
 
-  private SnapshotJson() {}
+  private SnapshotReader() {}
 
-  static void write(Snapshot snapshot, Writer out, boolean keepDigests) throws IOException {
-    Map<Content, Integer> places = new LinkedHashMap<>();
-    SimpleModule forms = new SimpleModule();
-    forms.addSerializer(Instant.class, ToStringSerializer.instance);
-    forms.addSerializer(Duration.class, ToStringSerializer.instance);
-    forms.addSerializer(
-        Content.class,
-        writing(
-            (content, json) ->
-                json.writeNumber(places.computeIfAbsent(content, key -> places.size()))));
-    // Evidence can name contents by their digest, as a probe does.
-    Map<String, String> newDigests = new HashMap<>();
-    forms.addSerializer(
-        String.class,
-        writing(
-            (text, json) ->
-                json.writeString(
-                    DIGEST
-                        .matcher(text)
-                        .replaceAll(old -> newDigests.getOrDefault(old.group(), old.group())))));
-    forms.addSerializer(Stats.class, writing((stats, json) -> json.writeObject(formOf(stats))));
-    forms.addSerializer(
-        Value.class,
-        writing(
-            (tree, json) -> {
-              throw new IllegalStateException("a tree outside Content would not be rekeyed");
-            }));
-    JsonMapper mapper =
-        JsonMapper.builder()
-            .addModule(forms)
-            .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
-            .build();
-    // The first pass only finds the contents, which a reader needs before what refers to them.
-    mapper.writeValue(Writer.nullWriter(), snapshot.proxies());
-    Rekeying rekeying = new Rekeying();
-    JsonGenerator json = mapper.createGenerator(out);
-    json.writeStartObject();
-    json.writeNumberField("afterackSnapshot", VERSION);
-    json.writeArrayFieldStart("contents");
-    for (Content content : places.keySet()) {
-      json.writeStartObject();
-      Value tree = rekeying.of(content.tree());
-      if (keepDigests) {
-        json.writeStringField("digest", content.digest());
-      } else {
-        newDigests.put(content.digest(), Content.of(tree).digest());
-      }
-      json.writeFieldName("tree");
-      writeTree(tree, json);
-      json.writeEndObject();
-    }
-    json.writeEndArray();
-    json.writeObjectField("proxies", snapshot.proxies());
-    json.writeObjectField("unread", snapshot.unread());
-    json.writeEndObject();
-    json.writeRaw('\n');
-    json.flush();
-  }
-
-  private static StatsForm formOf(Stats stats) {
-    Map<String, Long> numbers = new LinkedHashMap<>();
-    stats.names("").forEach(name -> numbers.put(name, stats.value(name)));
-    return new StatsForm(numbers, stats.texts());
-  }
-
-  private static void writeTree(Value value, JsonGenerator json) throws IOException {
-    if (value instanceof Value.Redacted redacted) {
-      json.writeStartObject();
-      json.writeStringField(REDACTED, redacted.fingerprint());
-      json.writeEndObject();
-    } else if (value instanceof Struct) {
-      json.writeStartObject();
-      for (String field : value.fields()) {
-        json.writeFieldName(field);
-        writeTree(value.get(field), json);
-      }
-      json.writeEndObject();
-    } else if (value instanceof Value.Items) {
-      json.writeStartArray();
-      for (Value item : value.items()) {
-        writeTree(item, json);
-      }
-      json.writeEndArray();
-    } else {
-      json.writeRawValue(value.toString());
-    }
-  }
-
-  /** Reads from the value of {@link #MARK} to the end of the object. */
+  /** Reads from the value of {@link SnapshotFormat#MARK} to the end of the object. */
   static Snapshot read(JsonParser json) throws IOException {
     try {
       return readFields(json);
@@ -170,12 +58,12 @@ final class SnapshotJson {
   }
 
   private static Snapshot readFields(JsonParser json) throws IOException {
-    if (json.getValueAsInt() != VERSION) {
+    if (json.getValueAsInt() != SnapshotFormat.VERSION) {
       throw UnusableFileException.damaged(
           "it is a snapshot in format "
               + json.getValueAsInt()
               + " (expected: "
-              + VERSION
+              + SnapshotFormat.VERSION
               + "); read it with the Afterack that took it");
     }
     List<Content> contents = new ArrayList<>();
@@ -196,7 +84,7 @@ final class SnapshotJson {
         default -> json.skipChildren();
       }
     }
-    if (proxies.stream().anyMatch(SnapshotJson::isHollow)) {
+    if (proxies.stream().anyMatch(SnapshotReader::isHollow)) {
       throw UnusableFileException.damaged("a proxy in the snapshot lacks its id, labels or looks");
     }
     return new Snapshot(proxies, unread);
@@ -218,13 +106,13 @@ final class SnapshotJson {
 
   private static Value restored(Value value) {
     if (value instanceof Value.Items) {
-      return new Value.Items(value.items().stream().map(SnapshotJson::restored).toList());
+      return new Value.Items(value.items().stream().map(SnapshotReader::restored).toList());
     }
     if (!(value instanceof Struct struct)) {
       return value;
     }
-    if (struct.fields().equals(List.of(REDACTED))) {
-      return new Value.Redacted(struct.get(REDACTED).text());
+    if (struct.fields().equals(List.of(SnapshotFormat.REDACTED))) {
+      return new Value.Redacted(struct.get(SnapshotFormat.REDACTED).text());
     }
     Map<String, Value> fields = new HashMap<>();
     struct.forEach((name, field) -> fields.put(name, restored(field)));
@@ -245,7 +133,7 @@ final class SnapshotJson {
               StatsForm form = context.readValue(json, StatsForm.class);
               return Stats.of(form.numbers(), form.texts());
             }));
-    forms.addDeserializer(Intent.class, reading(SnapshotJson::intent));
+    forms.addDeserializer(Intent.class, reading(SnapshotReader::intent));
     forms.addKeyDeserializer(
         ResourceKey.class,
         new KeyDeserializer() {
@@ -283,16 +171,6 @@ final class SnapshotJson {
         form.resources(),
         form.types(),
         form.withheld());
-  }
-
-  private static <T> JsonSerializer<T> writing(Writing<T> writing) {
-    return new JsonSerializer<>() {
-      @Override
-      public void serialize(T value, JsonGenerator json, SerializerProvider provider)
-          throws IOException {
-        writing.write(value, json);
-      }
-    };
   }
 
   private static <T> JsonDeserializer<T> reading(Reading<T> reading) {
