@@ -17,7 +17,6 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -36,14 +35,6 @@ public final class ProbePlan {
   private static final List<String> ARRIVALS =
       List.of("cx_total", "cx_overflow", "cx_overload_reject", "global_cx_overflow");
   private static final Function<Scene, ProbePlan> ANALYSIS = ProbePlan::new;
-  private static final Function<Value, List<Way>> WAYS = ProbePlan::waysInto;
-
-  /**
-   * A way into one filter chain.
-   *
-   * @param tls its {@code common_tls_context}; absent for plain HTTP
-   */
-  private record Way(String serverName, Value tls) {}
 
   /**
    * A handshake that is to settle what the admin API cannot, so that no outcome is a fault.
@@ -125,23 +116,25 @@ public final class ProbePlan {
     Value socket = listener.tree().at("address", "socket_address");
     boolean counts =
         StatsMatcher.of(scene.admin().process()).admits(statPrefix(listener.tree()) + "cx_total");
-    List<Way> ways =
-        listener.derived(WAYS).stream().filter(way -> way.tls.isPresent() || counts).toList();
-    if (ways.isEmpty() && socket.isPresent() && binds(listener.tree())) {
+    List<ChainEntrance> ways =
+        ChainEntrance.allOf(listener).stream()
+            .filter(way -> way.tls().isPresent() || counts)
+            .toList();
+    if (ways.isEmpty() && socket.isPresent() && ChainEntrance.binds(listener.tree())) {
       leftAlone.add(key);
     }
-    for (Way way : ways) {
-      List<HeldCertificate> held = leaves.getOrDefault(way.tls, List.of());
+    for (ChainEntrance way : ways) {
+      List<HeldCertificate> held = leaves.getOrDefault(way.tls(), List.of());
       Probe probe =
           new Probe(
               key.name(),
               socket.get("address").text(),
               (int) socket.get("port_value").numberOr(0),
-              way.serverName,
+              way.serverName(),
               held.stream().flatMap(each -> versions(scene, each)).distinct().toList(),
               scene.admin().process().startedAt() + " " + listener.digest());
       boolean sure = held.stream().allMatch(each -> isSure(scene, each));
-      if (!way.tls.isPresent() || (sure && !held.isEmpty())) {
+      if (!way.tls().isPresent() || (sure && !held.isEmpty())) {
         probes.add(probe);
       }
       boolean open =
@@ -153,20 +146,20 @@ public final class ProbePlan {
   }
 
   /** Among several certificates, Envoy picks by the name and the keys that the client can use. */
-  private void addTrials(Probe probe, Way way, Content listener) {
-    trials.add(new Trial(probe, way.tls));
+  private void addTrials(Probe probe, ChainEntrance way, Content listener) {
+    trials.add(new Trial(probe, way.tls()));
     if (probe.certificates().size() < 2) {
       return;
     }
     ChainChoice choice = new ChainChoice(listener.tree());
-    boolean seesTls = seesTls(listener.tree());
+    boolean seesTls = ChainEntrance.seesTls(listener.tree());
     Predicate<String> leadsHere =
         name ->
             !seesTls
                 || choice
                     .chainFor(name, "tls")
                     .at("transport_socket", "typed_config", "common_tls_context")
-                    .equals(way.tls);
+                    .equals(way.tls());
     probe.certificates().stream()
         .map(
             leaf ->
@@ -175,7 +168,7 @@ public final class ProbePlan {
                     .filter(ChainChoice::isHostName)
                     .filter(leadsHere)
                     .findFirst()
-                    .orElse(way.serverName))
+                    .orElse(way.serverName()))
         .collect(Collectors.groupingBy(name -> name, TreeMap::new, Collectors.counting()))
         .forEach(
             (name, holders) -> {
@@ -190,7 +183,7 @@ public final class ProbePlan {
                             probe.certificates(),
                             probe.inputs(),
                             rsaOnly),
-                        way.tls));
+                        way.tls()));
               }
             });
   }
@@ -198,11 +191,6 @@ public final class ProbePlan {
   private static boolean isAtFault(Scene scene, HeldCertificate held) {
     SecretLoad load = held.secret() == null ? null : SecretLoads.of(scene).get(held.secret());
     return load != null && load.isFault();
-  }
-
-  private static boolean seesTls(Value listener) {
-    return listener.get("listener_filters").items().stream()
-        .anyMatch(filter -> is(filter, "TlsInspector"));
   }
 
   /** A secret that is not loaded is another rule's finding. */
@@ -218,61 +206,5 @@ public final class ProbePlan {
         ? held.lastToExpire().stream()
         : TlsInventory.of(scene).loadedAs(held.configured()).stream()
             .flatMap(each -> each.certificates().stream());
-  }
-
-  private static List<Way> waysInto(Value listener) {
-    List<Value> filters = listener.get("listener_filters").items();
-    if (!isPlainTcp(listener)
-        || !ChainChoice.isPredictable(listener)
-        || !filters.stream()
-            .allMatch(filter -> is(filter, "TlsInspector") || is(filter, "HttpInspector"))
-        || filters.stream().anyMatch(filter -> filter.has("filter_disabled"))) {
-      return List.of();
-    }
-    boolean seesTls = seesTls(listener);
-    ChainChoice choice = new ChainChoice(listener);
-    Set<Value> reached = Collections.newSetFromMap(new IdentityHashMap<>());
-    List<Way> ways = new ArrayList<>();
-    for (String name : seesTls ? choice.serverNames() : List.of("")) {
-      Value chain = choice.chainFor(name, seesTls ? "tls" : "raw_buffer");
-      if (!reached.add(chain)) {
-        continue;
-      }
-      Value socket = chain.get("transport_socket");
-      Value tls = socket.at("typed_config", "common_tls_context");
-      List<Value> network = chain.get("filters").items();
-      if (is(socket, "DownstreamTlsContext")
-          && tls.isPresent()
-          && !tls.has("custom_tls_certificate_selector")) {
-        ways.add(new Way(name, tls));
-      } else if (!socket.isPresent()
-          && filters.isEmpty()
-          && network.size() == 1
-          && is(network.get(0), "HttpConnectionManager")) {
-        // Behind a listener filter, a connection that sends nothing is never counted.
-        ways.add(new Way("", Value.ABSENT));
-      }
-    }
-    return List.copyOf(ways);
-  }
-
-  private static boolean isPlainTcp(Value listener) {
-    Value socket = listener.at("address", "socket_address");
-    long port = socket.get("port_value").numberOr(0);
-    return port > 0
-        && port <= 0xffff
-        && !socket.get("protocol").text().equals("UDP")
-        && !socket.has("network_namespace_filepath")
-        && binds(listener)
-        && !listener.get("use_original_dst").isTrue();
-  }
-
-  private static boolean binds(Value listener) {
-    return !listener.get("bind_to_port").text().equals("false")
-        && !listener.at("deprecated_v1", "bind_to_port").text().equals("false");
-  }
-
-  private static boolean is(Value extension, String message) {
-    return extension.get("typed_config").typeName().endsWith("." + message);
   }
 }
