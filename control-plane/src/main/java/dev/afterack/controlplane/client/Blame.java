@@ -2,6 +2,9 @@ package dev.afterack.controlplane.client;
 
 import java.time.Instant;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Tells a failure of the awaited contents from one that earlier contents left behind. Right after a
@@ -10,6 +13,8 @@ import java.util.function.Predicate;
  * <p>This decides only whether a wait may end early. A pass always comes from the gate.
  */
 record Blame(Gate gate, Instant calledAt) {
+  private static final Pattern ESCAPE = Pattern.compile("\\\\([\\\\btnfr])");
+
   /** Takes the resource on a proxy for which the gate fails. */
   boolean fallsOnAwaited(JsonObject resource) {
     return switch (resource.text("state")) {
@@ -55,9 +60,14 @@ record Blame(Gate gate, Instant calledAt) {
   }
 
   /** As the gate reads text: whatever JSON's spacing or escapes. */
-  private static boolean holds(String json, String text) {
-    return json.contains(text)
-        || json.contains(text.replaceAll("\"\\s*:\\s+", "\":"))
-        || json.contains(JsonObject.escape(text));
+  static boolean holds(String json, String text) {
+    String compact = text.replaceAll("\"\\s*:\\s+", "\":");
+    String respelled =
+        ESCAPE
+            .matcher(compact)
+            .replaceAll(
+                escape ->
+                    Matcher.quoteReplacement(JsonObject.escape(escape.group().translateEscapes())));
+    return Stream.of(text, compact, respelled, JsonObject.escape(text)).anyMatch(json::contains);
   }
 }

@@ -5,7 +5,6 @@ import dev.afterack.model.ResourceState;
 import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.check.Sentences;
 import dev.afterack.model.content.Content;
-import dev.afterack.model.content.Value;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -162,7 +161,7 @@ final class Wanted {
         !flaw.since().isBefore(provenance.seenAt())
             || (changedSince != null && !flaw.since().isBefore(changedSince));
     return (isNew && (sawThemCome || contains.isEmpty()))
-        || contains.stream().anyMatch(text -> holds(flaw.piece().toString(), text));
+        || contains.stream().anyMatch(text -> TextSearch.holds(flaw.piece().toString(), text));
   }
 
   private String difference(Content content) {
@@ -176,20 +175,12 @@ final class Wanted {
     String json = contains.isEmpty() && absent.isEmpty() ? "" : content.toString();
     return Stream.concat(
             contains.stream()
-                .filter(text -> !holds(json, text))
+                .filter(text -> !TextSearch.holds(json, text))
                 .map(text -> "does not contain \"" + text + "\""),
             absent.stream()
-                .filter(text -> holds(json, text))
+                .filter(text -> TextSearch.holds(json, text))
                 .map(text -> "still contains \"" + text + "\""))
         .findFirst()
         .orElse("");
-  }
-
-  /** A difference in spelling must not make text look absent: JSON's spacing, or its escapes. */
-  private static boolean holds(String json, String text) {
-    String escaped = new Value.Text(text).toString();
-    return json.contains(text)
-        || json.contains(text.replaceAll("\"\\s*:\\s+", "\":"))
-        || json.contains(escaped.substring(1, escaped.length() - 1));
   }
 }
