@@ -6,7 +6,6 @@ import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.content.Certificate;
-import dev.afterack.model.content.Content;
 import dev.afterack.model.evidence.Dumped;
 import dev.afterack.model.graph.Graph;
 import dev.afterack.model.graph.Node;
@@ -28,7 +27,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Sets what each TLS context was given beside what it is shown to hold. */
 final class CertificateStock {
@@ -122,7 +120,7 @@ final class CertificateStock {
     List<Certificate> dumped =
         load != null
             ? load.delivered().certificates()
-            : certificatesIn(active == null ? null : active.content());
+            : TlsMaterial.certificatesIn(active == null ? null : active.content());
     List<Certificate> delivered = dumped;
     List<Certificate> loaded = counted || state == State.LOADED ? dumped : List.of();
     if (load != null && load.isFault()) {
@@ -130,7 +128,7 @@ final class CertificateStock {
       loaded = held == null || held.held() == null ? List.of() : held.held().certificates();
     } else if (counted && state == State.NOT_LOADED && status != null) {
       // The dump shows the old one, so only the control plane can tell what the new one is.
-      List<Certificate> intended = certificatesIn(status.intended());
+      List<Certificate> intended = TlsMaterial.certificatesIn(status.intended());
       delivered = intended.equals(dumped) ? List.of() : intended;
     }
     String reason = status == null ? "Referenced, and not delivered yet." : status.reason();
@@ -158,13 +156,6 @@ final class CertificateStock {
   private boolean isRefuted(ResourceKey secret) {
     SecretLoad load = SecretLoads.of(scene).get(secret);
     return load != null && load.isFault();
-  }
-
-  private static List<Certificate> certificatesIn(@Nullable Content secret) {
-    return Optional.ofNullable(secret)
-        .flatMap(TlsMaterial::inSecret)
-        .map(TlsMaterial::certificates)
-        .orElse(List.of());
   }
 
   private CertificateItem outsideSds(Shared shared, List<HeldCertificate> holders) {

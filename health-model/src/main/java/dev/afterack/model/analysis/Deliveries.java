@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -115,6 +116,11 @@ public final class Deliveries {
       }
     }
     return users;
+  }
+
+  /** Envoy's default, where the proxy does not tell. */
+  public static Duration drainTime(Scene scene) {
+    return Objects.requireNonNullElse(scene.admin().process().drainTime(), Duration.ofMinutes(10));
   }
 
   /** False only if nothing is known to drain. */

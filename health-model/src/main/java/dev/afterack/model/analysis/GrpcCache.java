@@ -5,7 +5,6 @@ import dev.afterack.model.Sync;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.check.Sentences;
 import dev.afterack.model.evidence.GrpcClient;
-import dev.afterack.model.evidence.Intent;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -61,12 +60,7 @@ public final class GrpcCache {
 
   /** Whether the control plane listed the node once, and now answers without it. */
   public boolean isNoLongerListed() {
-    Intent latest = scene.evidence().csds().latest();
-    boolean wasListed = scene.notes().has(WAS_LISTED);
-    if (wasListed || scene.intent() != null) {
-      scene.notes().keep(WAS_LISTED, "");
-    }
-    return wasListed && latest != null && !latest.connected() && scene.isFresh(latest.readAt());
+    return Outages.isNoLongerListed(scene, WAS_LISTED);
   }
 
   /** What the application's own ACKs and NACKs tell. */

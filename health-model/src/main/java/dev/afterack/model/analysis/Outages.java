@@ -126,7 +126,7 @@ public final class Outages {
     }
     long failing = source.clusters().stream().filter(this::connectsFail).count();
     boolean isAds = source.kind() == XdsSource.Kind.ADS;
-    if (isAds && isNoLongerListed()) {
+    if (isAds && isNoLongerListed(scene, WAS_LISTED)) {
       outages.add(new Outage(source, Claim.CSDS, "The control plane no longer lists this node."));
     } else if (failing > 0
         && failing == source.clusters().size()
@@ -145,11 +145,11 @@ public final class Outages {
   }
 
   /** A node that was never listed may be connected to a replica that is not polled. */
-  private boolean isNoLongerListed() {
+  static boolean isNoLongerListed(Scene scene, String note) {
     Intent latest = scene.evidence().csds().latest();
-    boolean wasListed = scene.notes().has(WAS_LISTED);
+    boolean wasListed = scene.notes().has(note);
     if (wasListed || scene.intent() != null) {
-      scene.notes().keep(WAS_LISTED, "");
+      scene.notes().keep(note, "");
     }
     return wasListed && latest != null && !latest.connected() && scene.isFresh(latest.readAt());
   }

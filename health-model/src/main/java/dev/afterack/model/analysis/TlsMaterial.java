@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the config shows of one leaf certificate or one CA bundle.
@@ -33,6 +34,14 @@ public record TlsMaterial(
   /** Empty for generic secrets, session ticket keys and bare validation rules. */
   public static Optional<TlsMaterial> inSecret(Content secret) {
     return secret.derived(IN_SECRET);
+  }
+
+  /** Empty also where there is no secret. */
+  public static List<Certificate> certificatesIn(@Nullable Content secret) {
+    return Optional.ofNullable(secret)
+        .flatMap(TlsMaterial::inSecret)
+        .map(TlsMaterial::certificates)
+        .orElse(List.of());
   }
 
   static Optional<TlsMaterial> leaf(Value pair) {

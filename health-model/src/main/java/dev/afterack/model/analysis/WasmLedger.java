@@ -9,7 +9,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -107,7 +106,7 @@ final class WasmLedger {
     this.scene = scene;
     this.notes = scene.notes();
     this.draining = Deliveries.mayBeDraining(scene);
-    this.drainTime = drainTime(scene);
+    this.drainTime = Deliveries.drainTime(scene);
     String watched = notes.get(WATCHED);
     this.watchedFrom =
         !draining
@@ -122,10 +121,6 @@ final class WasmLedger {
     fetchedSlots().forEach(leftSlots::add);
     replaced.values().removeIf(each -> !draining || hasPassed(each.perhapsUntil));
     fetchedSlots().forEach(drainingSlots::add);
-  }
-
-  static Duration drainTime(Scene scene) {
-    return Objects.requireNonNullElse(scene.admin().process().drainTime(), Duration.ofMinutes(10));
   }
 
   private void addLeft(String id, Entry entry) {

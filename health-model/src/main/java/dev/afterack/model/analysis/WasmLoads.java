@@ -214,7 +214,7 @@ public final class WasmLoads {
             .admin()
             .readAt()
             .isBefore(
-                scene.admin().processStart().plus(WasmLedger.drainTime(scene).multipliedBy(2)));
+                scene.admin().processStart().plus(Deliveries.drainTime(scene).multipliedBy(2)));
   }
 
   /** A file may hold the same bytes as another module of its slot, or as a replaced one. */

@@ -12,7 +12,6 @@ import dev.afterack.model.analysis.RivalChains;
 import dev.afterack.model.analysis.TlsMaterial;
 import dev.afterack.model.check.Sentences;
 import dev.afterack.model.content.Certificate;
-import dev.afterack.model.content.Content;
 import dev.afterack.model.content.PrintedHex;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -91,7 +90,7 @@ final class CertificateQuestion implements Question {
           : state;
     }
     String name = Sentences.capitalized(secret.described());
-    List<Certificate> held = certificatesIn(status.live());
+    List<Certificate> held = TlsMaterial.certificatesIn(status.live());
     if (held.isEmpty()) {
       return Reply.of(GateStatus.UNKNOWN, name + " shows no certificate.");
     }
@@ -125,20 +124,13 @@ final class CertificateQuestion implements Question {
   /** The dump shows a certificate that failed to load, and CSDS one that is on its way. */
   private boolean isYetToCome(ResourceStatus faulty) {
     List<Certificate> newest =
-        certificatesIn(
+        TlsMaterial.certificatesIn(
             faulty.intended() != null
                 ? faulty.intended()
                 : faulty.state() == ResourceState.FAILED ? faulty.live() : null);
     return !newest.isEmpty()
-        && Stream.concat(newest.stream(), certificatesIn(faulty.live()).stream())
+        && Stream.concat(newest.stream(), TlsMaterial.certificatesIn(faulty.live()).stream())
             .noneMatch(this::isWanted);
-  }
-
-  private static List<Certificate> certificatesIn(@Nullable Content secret) {
-    return Optional.ofNullable(secret)
-        .flatMap(TlsMaterial::inSecret)
-        .map(TlsMaterial::certificates)
-        .orElse(List.of());
   }
 
   /** A probe got another certificate from a listener that uses the secret, or one lacks it. */
@@ -171,7 +163,7 @@ final class CertificateQuestion implements Question {
               assessment.resources().get(new ResourceKey(ResourceType.SECRET, name));
           return other == null || other.state() != ResourceState.EFFECTIVE
               ? List.of()
-              : certificatesIn(other.live());
+              : TlsMaterial.certificatesIn(other.live());
         };
     for (ResourceStatus listener : users(assessment).toList()) {
       Optional<RivalChains.Rival> rival =
