@@ -39,19 +39,6 @@ public record AlertSettings(
     routes = List.copyOf(routes);
   }
 
-  /** With no rules written, for a fleet that is polled at this interval. */
-  public static AlertSettings defaults(Duration interval) {
-    return new AlertSettings(
-        DEFAULT_FOR,
-        DEFAULT_FOR,
-        DEFAULT_REPEAT,
-        defaultGroupWait(interval),
-        List.of(),
-        DEFAULT_UNKNOWN_SHARE,
-        List.of(),
-        null);
-  }
-
   /** Long enough for one push to be seen on every proxy, and confirmed by a second read. */
   public static Duration defaultGroupWait(Duration interval) {
     return interval.plus(interval.compareTo(SECOND_READ) < 0 ? interval : SECOND_READ);

@@ -58,11 +58,6 @@ public final class Stats {
     return names;
   }
 
-  /** Of the name at this position. */
-  public long valueAt(int position) {
-    return values.get(position);
-  }
-
   /** Tells, in order, the position of each value that differs in stats with the same names. */
   public void forEachDifference(Stats other, IntConsumer action) {
     if (!names.equals(other.names)) {

@@ -34,10 +34,6 @@ public abstract class Expect {
     return new ExpectedFinding(code, "warning");
   }
 
-  public static ExpectedFinding info(String code) {
-    return new ExpectedFinding(code, "info");
-  }
-
   public static ExpectedState state(ResourceType type, String name, String state) {
     return new ExpectedState(type, name, state);
   }

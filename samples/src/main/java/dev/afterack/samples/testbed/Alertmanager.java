@@ -37,7 +37,7 @@ public final class Alertmanager {
 
   private final TestBed bed;
   private final Address address;
-  private String receiver = "{name: test}";
+
   private @Nullable ChildProcess process;
 
   public Alertmanager(TestBed bed) {
@@ -65,19 +65,11 @@ public final class Alertmanager {
     return URI.create("http://" + address);
   }
 
-  /** Has it tell this webhook of what fires and resolves. Before {@link #start}. */
-  public Alertmanager notifying(URI webhook) {
-    receiver =
-        "{name: test, webhook_configs: [{url: %s}]}".formatted(Yaml.quote(webhook.toString()));
-    return this;
-  }
-
   /** Returns once it takes alerts. After {@link #stop}, it starts without any. */
   public Alertmanager start() {
     Path home = bed.directory().resolve("alertmanager-" + address.port());
     String config =
-        "route: {receiver: test, group_by: ['...'], group_wait: 0s, group_interval: 1s}\nreceivers: [%s]\n"
-            .formatted(receiver);
+        "route: {receiver: test, group_by: ['...'], group_wait: 0s, group_interval: 1s}\nreceivers: [{name: test}]\n";
     List<String> command =
         List.of(
             program()

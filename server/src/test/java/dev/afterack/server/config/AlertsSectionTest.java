@@ -40,7 +40,18 @@ class AlertsSectionTest {
   @Test
   void itWorksWithNothingWrittenAndResolvesAsSlowlyAsItFires() throws IOException {
     assertThat(read(""))
-        .isEqualTo(new AlertConfig(AlertSettings.defaults(Duration.ofSeconds(15)), List.of()));
+        .isEqualTo(
+            new AlertConfig(
+                new AlertSettings(
+                    Duration.ofSeconds(30),
+                    Duration.ofSeconds(30),
+                    Duration.ofHours(4),
+                    Duration.ofSeconds(20),
+                    List.of(),
+                    0.25,
+                    List.of(),
+                    null),
+                List.of()));
     assertThat(read("{for: 2m}").settings().resolveAfter()).hasMinutes(2);
   }
 
