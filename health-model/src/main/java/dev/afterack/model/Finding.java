@@ -3,6 +3,7 @@ package dev.afterack.model;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 
 /**
  * One thing that is wrong on one proxy.
@@ -11,6 +12,8 @@ import java.util.List;
  * @param related the other side of the fault
  * @param impact what merely depends on the resource
  * @param message one sentence on what is wrong and what traffic gets
+ * @param culprits the Wasm plugins in the resource that are known to be at fault, and not merely
+ *     suspected, each as {@code WasmPlugin.described} gives it
  */
 public record Finding(
     FindingCode code,
@@ -21,7 +24,8 @@ public record Finding(
     String message,
     String fix,
     List<Excerpt> evidence,
-    Instant since) {
+    Instant since,
+    Set<String> culprits) {
 
   public static final Comparator<Finding> WORST_FIRST =
       Comparator.comparing(Finding::severity)
@@ -32,6 +36,21 @@ public record Finding(
     related = List.copyOf(related);
     impact = List.copyOf(impact);
     evidence = List.copyOf(evidence);
+    culprits = Set.copyOf(culprits);
+  }
+
+  /** One that blames no plugin. */
+  public Finding(
+      FindingCode code,
+      Severity severity,
+      ResourceKey resource,
+      List<ResourceKey> related,
+      List<ResourceKey> impact,
+      String message,
+      String fix,
+      List<Excerpt> evidence,
+      Instant since) {
+    this(code, severity, resource, related, impact, message, fix, evidence, since, Set.of());
   }
 
   public Problem problem() {

@@ -21,7 +21,6 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -86,9 +85,8 @@ final class PluginStock {
     owners.computeIfAbsent(alike, key -> new HashSet<>()).add(owner);
   }
 
-  /** A finding is about resources, and names the plugins that it suspects in its message. */
+  /** A crash without a culprit leaves every plugin of its resources in doubt. */
   private void noteCrash(Finding crash) {
-    String message = crash.message().toLowerCase(Locale.ROOT);
     List<WasmUse> held =
         loads.vms().stream()
             .flatMap(vm -> vm.uses().stream())
@@ -96,14 +94,10 @@ final class PluginStock {
                 use ->
                     crash.resource().equals(use.owner()) || crash.related().contains(use.owner()))
             .toList();
-    List<WasmUse> named =
-        held.stream()
-            .filter(use -> message.contains(use.plugin().described().toLowerCase(Locale.ROOT)))
-            .toList();
-    boolean sole = named.stream().map(WasmUse::described).distinct().count() == 1;
-    Judged judged = new Judged(sole ? State.CRASHED : State.UNVERIFIED, crash.message());
-    // A long list of suspects is cut short, so it clears none of the others.
-    (sole ? named : held)
+    boolean certain = !crash.culprits().isEmpty();
+    Judged judged = new Judged(certain ? State.CRASHED : State.UNVERIFIED, crash.message());
+    held.stream()
+        .filter(use -> !certain || crash.culprits().contains(use.plugin().described()))
         .forEach(use -> crashes.merge(use, judged, (a, b) -> a.state() == State.CRASHED ? a : b));
   }
 

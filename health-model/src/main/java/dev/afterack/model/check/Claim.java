@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,7 @@ public final class Claim {
   private final String message;
   private final Set<ResourceKey> related = new LinkedHashSet<>();
   private final Set<ResourceKey> impact = new TreeSet<>();
+  private final Set<String> culprits = new HashSet<>();
   private final List<Map.Entry<String, String>> excerpts = new ArrayList<>();
   private final List<Mark> marks = new ArrayList<>();
   private Severity severity;
@@ -91,6 +93,12 @@ public final class Claim {
   /** Adds to the impact, which holds the subject's dependents anyway. */
   public Claim impact(Collection<ResourceKey> keys) {
     impact.addAll(keys);
+    return this;
+  }
+
+  /** Names one of the {@linkplain Finding#culprits plugins at fault} in the subject. */
+  public Claim culprit(String plugin) {
+    culprits.add(plugin);
     return this;
   }
 
@@ -171,6 +179,7 @@ public final class Claim {
         message,
         fix,
         evidence,
-        since);
+        since,
+        culprits);
   }
 }

@@ -19,7 +19,6 @@ import dev.afterack.model.check.Scene;
 import dev.afterack.model.check.Sentences;
 import dev.afterack.model.check.Trouble;
 import dev.afterack.model.content.Content;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -172,9 +171,7 @@ final class WasmCrashed implements Rule {
     }
     Instant readAt = scene.admin().readAt();
     Instant failedAt = noted == null || noted.equals(STILL_FAILING) ? readAt : Instant.parse(noted);
-    Duration drainTime =
-        Objects.requireNonNullElse(scene.admin().process().drainTime(), Duration.ofMinutes(10));
-    boolean drains = readAt.isBefore(failedAt.plus(drainTime));
+    boolean drains = readAt.isBefore(failedAt.plus(Deliveries.drainTime(scene)));
     if (drains) {
       scene.notes().keep(FAILED_AT + prefix, failedAt.toString());
     }
@@ -211,6 +208,9 @@ final class WasmCrashed implements Rule {
                         prefix + "downstream_rq_5xx"))
             .fix(
                 "Find the trap in Envoy's log and mend the module. Any change to the filter chain starts it again; failure_policy FAIL_RELOAD does so by itself.");
+    if (plugins.size() == 1) {
+      claim.culprit(suspects.get(0).plugin().described());
+    }
     for (ResourceKey owner : owners) {
       claim.mark(owner, sole ? ResourceState.FAILED : ResourceState.UNVERIFIED, claim.message());
     }

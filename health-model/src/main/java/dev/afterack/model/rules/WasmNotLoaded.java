@@ -29,7 +29,8 @@ final class WasmNotLoaded implements Rule {
   private static final String FIX =
       "Check the module's URL, sha256 and start-up in Envoy's log. Envoy does not try again by itself, so then change the resource, for instance to a vm_id of its own.";
 
-  private record Fault(WasmUse use, String sentence) {}
+  /** Unless it is {@code certain}, the plugin is one of several that the sentence suspects. */
+  private record Fault(WasmUse use, String sentence, boolean certain) {}
 
   @Override
   public FindingCode code() {
@@ -60,7 +61,7 @@ final class WasmNotLoaded implements Rule {
           case ABSENT, DISPLACED, PARTIAL ->
               faults
                   .computeIfAbsent(use.owner(), key -> new ArrayList<>())
-                  .add(new Fault(use, fault(scene, vm, use)));
+                  .add(new Fault(use, fault(scene, vm, use), true));
           case SUSPECT -> suspects.add(use);
           case UNPROVEN -> unproven(loads, vm, use, report);
           case UNREAD ->
@@ -75,7 +76,7 @@ final class WasmNotLoaded implements Rule {
     if (owners.size() == 1) {
       faults
           .computeIfAbsent(owners.get(0), key -> new ArrayList<>())
-          .add(new Fault(suspects.get(0), oneOf(scene, suspects)));
+          .add(new Fault(suspects.get(0), oneOf(scene, suspects), false));
     } else if (!owners.isEmpty()) {
       Claim claim = claim(scene, ResourceKey.PROXY, oneOf(scene, suspects)).related(owners);
       String reason = "A Wasm VM is missing, and it may be this one's; Envoy's log would tell.";
@@ -88,7 +89,11 @@ final class WasmNotLoaded implements Rule {
   private Claim claim(Scene scene, ResourceKey owner, List<Fault> faults) {
     String message =
         faults.stream().map(Fault::sentence).distinct().limit(3).collect(Collectors.joining("; "));
-    return claim(scene, owner, message)
+    Claim claim = claim(scene, owner, message);
+    faults.stream()
+        .filter(Fault::certain)
+        .forEach(fault -> claim.culprit(fault.use().plugin().described()));
+    return claim
         .state(ResourceState.FAILED)
         .related(
             faults.stream()

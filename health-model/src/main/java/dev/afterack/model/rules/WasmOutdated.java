@@ -47,6 +47,7 @@ final class WasmOutdated implements Rule {
             use.described()
                 + " got a new module under the same vm_id, so traffic still gets the old module.")
         .state(ResourceState.STALE)
+        .culprit(use.plugin().described())
         .excerpt("/config_dump", "vm_id: \"" + vmId + "\"\nsha256: " + use.plugin().code())
         .excerpt("/stats", "Envoy started no VM when this module came.")
         .fix("Give each version of a fetched module a vm_id of its own, such as its sha256.");

@@ -91,6 +91,9 @@ final class WasmReloading implements Rule {
             .related(owners)
             .excerpt("/stats", scene.counters().excerpt(counters(prefix)))
             .fix("Find the trap in Envoy's log, and mend the module or roll it back.");
+    if (sole) {
+      claim.culprit(use.plugin().described());
+    }
     for (ResourceKey owner : owners) {
       claim.mark(owner, sole ? ResourceState.FAILED : ResourceState.UNVERIFIED, claim.message());
     }

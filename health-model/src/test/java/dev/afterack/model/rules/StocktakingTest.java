@@ -71,6 +71,17 @@ class StocktakingTest {
   }
 
   @Test
+  void aCrashIsNotBlamedOnAPluginWhoseDescriptionBeginsAlike() {
+    String reloading = inline("auth", "a") + ", failure_policy: FAIL_RELOAD";
+    String namesake =
+        "{name: auth, typed_config: %s}".formatted(WasmProxy.config(inline("auth", "b")));
+    FakeProxy proxy =
+        startVm(startVm(serve(WasmProxy.create(), filter(reloading), namesake))).poll();
+    proxy.count("wasm.auth.vm_reload_success", 1).settle();
+    assertThat(plugins(proxy)).filteredOn(line -> line.endsWith("crashed")).hasSize(1);
+  }
+
+  @Test
   void anOutdatedPluginBecomesUnknownWithItsProxy() {
     FakeProxy proxy =
         fetchAndStartVm(serve(WasmProxy.create(), filter(remote("auth", "old")))).poll();

@@ -10,7 +10,6 @@ import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Puts each finding on the part that it blames, and on the links that it breaks. */
@@ -21,9 +20,6 @@ final class Faults {
           FindingCode.WASM_CRASHED,
           FindingCode.WASM_OUTDATED,
           FindingCode.WASM_RELOADING);
-
-  private static final Pattern CLAUSES = Pattern.compile("; ");
-  private static final Pattern SUSPECTS = Pattern.compile("\\b[Oo]ne of (the )?Wasm ");
 
   private final Wiring wiring;
 
@@ -92,25 +88,17 @@ final class Faults {
     }
   }
 
-  /** A finding's subject holds the plugin; among several, its message names the one at fault. */
+  /** A finding's subject holds the plugin; among several, only its culprits are at fault. */
   private void markPlugins(Finding finding) {
     List<Part> held =
         wiring.partsOf(finding.resource()).stream().filter(part -> part.kind == Kind.WASM).toList();
     for (Part part : held) {
       WasmPlugin plugin = wiring.plugin(part);
-      if (held.size() == 1 || (plugin != null && convicts(finding, plugin))) {
+      if (held.size() == 1 || (plugin != null && finding.culprits().contains(plugin.described()))) {
         blame(part, finding);
         part.in.forEach(link -> link.mark(finding.severity()));
       }
     }
-  }
-
-  /** A clause that lists suspects convicts none of them. */
-  private static boolean convicts(Finding finding, WasmPlugin plugin) {
-    String culprit = plugin.described() + " of " + finding.resource().described();
-    return CLAUSES
-        .splitAsStream(finding.message())
-        .anyMatch(clause -> clause.contains(culprit) && !SUSPECTS.matcher(clause).find());
   }
 
   private static void blame(Part part, Finding finding) {

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * The stored form of a keepsake. Fields may be added freely: a reader skips the fields, and the
@@ -91,6 +92,9 @@ final class KeepsakeJson {
           .put("at", excerpt.at().toString());
     }
     json.put("since", finding.since().toString());
+    finding.culprits().stream()
+        .sorted()
+        .forEach(plugin -> json.withArrayProperty("culprits").add(plugin));
   }
 
   private static void putKeys(ArrayNode json, List<ResourceKey> keys) {
@@ -137,7 +141,8 @@ final class KeepsakeJson {
             json.path("message").asText(),
             json.path("fix").asText(),
             json.path("evidence").valueStream().map(KeepsakeJson::excerpt).toList(),
-            time(json.path("since"))));
+            time(json.path("since")),
+            json.path("culprits").valueStream().map(JsonNode::asText).collect(Collectors.toSet())));
   }
 
   private static Finding.Excerpt excerpt(JsonNode json) {

@@ -17,6 +17,7 @@ import dev.afterack.model.Severity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -86,14 +87,14 @@ class ChainTest {
                 REFERENCE_MISSING,
                 Severity.ERROR,
                 ResourceKey.PROXY,
-                "",
+                Set.of(),
                 "listener/web",
                 "route/routes")
             .finding(
                 NO_HEALTHY_ENDPOINTS,
                 Severity.INFO,
                 ResourceKey.parse("cluster/app"),
-                "",
+                Set.of(),
                 "endpoints/app")
             .draw(null);
     assertThat(broken(chain)).isEmpty();
@@ -118,8 +119,7 @@ class ChainTest {
                 WASM_NOT_LOADED,
                 Severity.ERROR,
                 ResourceKey.parse("listener/web"),
-                "Wasm plugin \"auth2\" of listener \"web\" never loaded; "
-                    + "one of Wasm plugin \"auth\" of listener \"web\" and another has crashed")
+                Set.of("Wasm plugin \"auth2\""))
             .draw(null);
     String plugin = "wasm/filters/listener/web/a.test/auth2";
     assertThat(broken(chain)).containsExactly("filters/listener/web/a.test > " + plugin);

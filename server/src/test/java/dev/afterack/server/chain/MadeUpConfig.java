@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -65,15 +66,28 @@ final class MadeUpConfig {
   MadeUpConfig finding(FindingCode code, String subject, ResourceState state, String... related) {
     ResourceStatus was = resources.get(subject);
     put(subject, state, was == null || state == ResourceState.MISSING ? null : was.live());
-    return finding(code, code.severity(), ResourceKey.parse(subject), "", related);
+    return finding(code, code.severity(), ResourceKey.parse(subject), Set.of(), related);
   }
 
   MadeUpConfig finding(
-      FindingCode code, Severity severity, ResourceKey subject, String message, String... related) {
+      FindingCode code,
+      Severity severity,
+      ResourceKey subject,
+      Set<String> culprits,
+      String... related) {
     List<ResourceKey> others = Stream.of(related).map(ResourceKey::parse).toList();
     findings.add(
         new Finding(
-            code, severity, subject, others, List.of(), message, "", List.of(), Samples.SINCE));
+            code,
+            severity,
+            subject,
+            others,
+            List.of(),
+            "",
+            "",
+            List.of(),
+            Samples.SINCE,
+            culprits));
     return this;
   }
 

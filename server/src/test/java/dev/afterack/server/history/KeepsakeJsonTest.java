@@ -24,6 +24,16 @@ class KeepsakeJsonTest {
           .replace("\n", "");
 
   @Test
+  void thePluginsAtFaultAreKept() {
+    String stored =
+        KeepsakeJson.write(Examples.full("x")).replace("\"fix\":", "\"culprits\":[\"p\"],\"fix\":");
+    Keepsake read = KeepsakeJson.read(stored).orElseThrow();
+
+    assertThat(read.findings().get(0).culprits()).containsExactly("p");
+    assertThat(KeepsakeJson.read(KeepsakeJson.write(read))).contains(read);
+  }
+
+  @Test
   void theStoredFormIsFixed() {
     assertThat(KeepsakeJson.write(full("x"))).isEqualTo(STORED);
     assertThat(KeepsakeJson.read(STORED)).contains(full("x"));
