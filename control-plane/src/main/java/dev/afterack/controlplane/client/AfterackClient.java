@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -137,7 +138,11 @@ public final class AfterackClient {
       token =
           () -> {
             try {
-              return Files.readString(file).replace("\uFEFF", "");
+              byte[] bytes = Files.readAllBytes(file);
+              // PowerShell's > writes UTF-16, whose mark begins with FF or FE.
+              boolean utf16 = bytes.length > 0 && (bytes[0] & 0xFE) == 0xFE;
+              return new String(bytes, utf16 ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8)
+                  .replace("\uFEFF", "");
             } catch (IOException e) {
               throw new AfterackException(
                   401, "tokenFile: " + file + " (expected: a readable text file)");

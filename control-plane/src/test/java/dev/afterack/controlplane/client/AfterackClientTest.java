@@ -10,6 +10,7 @@ import io.envoyproxy.controlplane.cache.Resources;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.net.URI;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
 class AfterackClientTest {
@@ -153,11 +155,13 @@ class AfterackClientTest {
     assertThat(held.clientLeft()).isTrue();
   }
 
-  @Test
-  void asksTheOtherGatesWithARotatedToken(@TempDir Path directory) throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE"})
+  void asksTheOtherGatesWithARotatedToken(String encoding, @TempDir Path directory)
+      throws Exception {
     Path file = Files.writeString(directory.resolve("token"), "old");
     AfterackClient client = server.client().tokenFile(file).build();
-    Files.writeString(file, "\uFEFFnew\r\n");
+    Files.writeString(file, "\uFEFFnew\r\n", Charset.forName(encoding));
 
     var answer = client.ask(Gate.certificate("shop", BigInteger.valueOf(255), Proxies.id("a")));
 

@@ -2,6 +2,7 @@ package dev.afterack.collector.kube;
 
 import static java.util.function.Predicate.not;
 
+import com.google.common.base.Throwables;
 import com.google.common.net.UrlEscapers;
 import dev.afterack.collector.targets.TextFiles;
 import io.fabric8.kubernetes.api.model.AuthInfo;
@@ -18,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the cluster and the credentials, in the order that kubectl does. */
 record Kubeconfigs(ClusterAccess access, Map<String, String> environment, CredentialPlugin plugin) {
   private static final String SERVICE_ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
+  private static final Pattern LINE = Pattern.compile("line:? (\\d+), column");
 
   Kubeconfigs(ClusterAccess access, Map<String, String> environment) {
     this(access, environment, new CredentialPlugin());
@@ -228,8 +232,11 @@ record Kubeconfigs(ClusterAccess access, Map<String, String> environment, Creden
     try {
       return Objects.requireNonNull(KubeConfigUtils.parseConfig(file.toAbsolutePath().toFile()));
     } catch (RuntimeException e) {
-      // The parser's message quotes the file, tokens and all.
-      throw new KubeException("kubeconfig: " + file + " (expected: a kubeconfig in YAML or JSON)");
+      // The parser's message quotes the file, tokens and all, so only its line is taken.
+      Matcher line = LINE.matcher(String.valueOf(Throwables.getRootCause(e).getMessage()));
+      String place = line.find() ? ":" + line.group(1) + ": malformed" : "";
+      throw new KubeException(
+          "kubeconfig: " + file + place + " (expected: a kubeconfig in YAML or JSON)");
     }
   }
 

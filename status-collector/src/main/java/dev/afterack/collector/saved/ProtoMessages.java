@@ -6,10 +6,13 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import com.google.protobuf.Timestamp;
 import com.google.protobuf.UnknownFieldSet;
 import com.google.protobuf.util.JsonFormat;
 import dev.afterack.collector.csds.MessageTypes;
+import dev.afterack.collector.wire.Times;
 import dev.afterack.model.content.Value;
+import java.time.Instant;
 import java.util.Base64;
 
 /**
@@ -74,8 +77,14 @@ final class ProtoMessages {
   }
 
   private static boolean parse(Message.Builder message, FieldDescriptor field, Value value) {
+    // A YAML library that loads and saves a time respells it.
+    boolean isTime =
+        field.getJavaType() == FieldDescriptor.JavaType.MESSAGE
+            && field.getMessageType().equals(Timestamp.getDescriptor());
+    Instant time = isTime ? Times.parse(value.text()) : null;
+    Value spelled = time == null ? value : new Value.Text(time.toString());
     try {
-      JsonFormat.parser().merge("{\"" + field.getName() + "\":" + value + "}", message);
+      JsonFormat.parser().merge("{\"" + field.getName() + "\":" + spelled + "}", message);
       return true;
     } catch (InvalidProtocolBufferException doesNotFit) {
       return false;

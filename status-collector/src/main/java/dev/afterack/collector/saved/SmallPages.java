@@ -3,13 +3,13 @@ package dev.afterack.collector.saved;
 import dev.afterack.collector.wire.AnswerParser;
 import dev.afterack.collector.wire.ServerInfo;
 import dev.afterack.collector.wire.StatValues;
+import dev.afterack.collector.wire.Times;
 import dev.afterack.model.content.Struct;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.Host;
 import dev.afterack.model.evidence.TlsContext;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,14 +63,10 @@ final class SmallPages {
 
   private void noteAge(Value certificate) {
     long days = certificate.get("days_until_expiration").numberOr(-1);
-    String expiry = certificate.get("expiration_time").text();
-    if (days >= 0 && days < MAX_DAYS && expiry.matches("\\d{4}-.*Z")) {
-      try {
-        Instant earliest = Instant.parse(expiry).minus(Duration.ofDays(days + 1));
-        savedAfter = earliest.isAfter(savedAfter) ? earliest : savedAfter;
-      } catch (DateTimeParseException e) {
-        throw UnusableFileException.damaged("a certificate's expiration_time is not a time");
-      }
+    Instant expiry = Times.parse(certificate.get("expiration_time").text());
+    if (days >= 0 && days < MAX_DAYS && expiry != null && expiry.isAfter(Instant.EPOCH)) {
+      Instant earliest = expiry.minus(Duration.ofDays(days + 1));
+      savedAfter = earliest.isAfter(savedAfter) ? earliest : savedAfter;
     }
   }
 

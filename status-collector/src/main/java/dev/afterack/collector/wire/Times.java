@@ -7,7 +7,7 @@ import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the times in Envoy's answers, of which a dump has one for each entry. */
-final class Times {
+public final class Times {
   /** As proto JSON writes them, with up to nine digits after the point. */
   private static final String USUAL = "0000-00-00T00:00:00.000000000";
 
@@ -16,7 +16,7 @@ final class Times {
   private Times() {}
 
   /** Null unless it is a time of RFC 3339. */
-  static @Nullable Instant parse(String time) {
+  public static @Nullable Instant parse(String time) {
     try {
       Instant usual = inUsualForm(time);
       return usual != null ? usual : Instant.parse(inRfc3339(time));

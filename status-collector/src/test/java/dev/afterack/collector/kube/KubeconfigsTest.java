@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class KubeconfigsTest {
   private static final String SERVER = "server: 'https://127.0.0.1:1'";
@@ -155,6 +157,24 @@ class KubeconfigsTest {
     return new Kubeconfigs(new ClusterAccess(file, null), environment);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+  void readsWhatWindowsSavesAndFindsTheFilesBesideIt(String encoding, @TempDir Path home)
+      throws IOException {
+    String text =
+        FILE.replace("token: hunter2", "tokenFile: token")
+            .replace("1:1'", "1:1', certificate-authority: ca.pem");
+    Charset charset = Charset.forName(encoding);
+    Path file =
+        Files.writeString(home.resolve("config"), "\uFEFF" + text.replace("\n", "\r\n"), charset);
+    Files.writeString(home.resolve("token"), "\uFEFFhunter2\r\n", charset);
+
+    Config config = new Kubeconfigs(new ClusterAccess(file, null), Map.of()).load();
+
+    assertThat(config.getAutoOAuthToken()).isEqualTo("hunter2");
+    assertThat(config.getCaCertFile()).isEqualTo(home.resolve("ca.pem").toString());
+  }
+
   @Test
   void saysWhatIsWrongWithoutQuotingTheFile(@TempDir Path home) throws IOException {
     assertThatThrownBy(new Kubeconfigs(new ClusterAccess(null, null), Map.of())::load)
@@ -162,6 +182,8 @@ class KubeconfigsTest {
     Path file = home.resolve("config");
     Kubeconfigs given = new Kubeconfigs(new ClusterAccess(file, null), Map.of());
     assertThatThrownBy(given::load).hasMessageContaining("a readable file");
+    Files.writeString(file, "kind: Config\nusers:\n\t- name: u");
+    assertThatThrownBy(given::load).hasMessageContaining("config:3: malformed");
     for (String broken : List.of("", "hunter2", "users: [{token: hunter2")) {
       Files.writeString(file, broken);
       assertThatThrownBy(given::load)

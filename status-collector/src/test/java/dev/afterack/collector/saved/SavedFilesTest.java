@@ -146,6 +146,23 @@ class SavedFilesTest {
   }
 
   @Test
+  void timesThatAYamlLibraryRespelledAreTheSame() {
+    for (String page :
+        List.of(
+            """
+            {"certificates": [{"cert_chain": [{"path": "<inline>", "serial_number": "1b", "days_until_expiration": "9",
+              "valid_from": "2026-01-01T11:00:00Z", "expiration_time": "2027-01-01T11:00:00Z"}]}]}""",
+            """
+            {"config": [{"node": {"id": "edge"}, "generic_xds_configs": [{"name": "web", "last_updated": "2027-01-01T11:00:00Z",
+              "type_url": "type.googleapis.com/envoy.config.listener.v3.Listener"}]}]}""")) {
+      for (String time : List.of(" 11:00:00Z", " 13:00:00+02:00", "T13:00:00+0200")) {
+        assertThat(read(page.replace("T11:00:00Z", time)).proxies())
+            .isEqualTo(read(page).proxies());
+      }
+    }
+  }
+
+  @Test
   void keysOfMapsAndStructsKeepTheirSpellingAndSecretsGo() {
     String contents = admin(read(camel(DUMP))).dumps().toString();
 
