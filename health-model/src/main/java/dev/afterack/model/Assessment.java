@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param adminReadAt when the latest successful read of the admin API began
  * @param csdsReadAt when the latest successful read of CSDS began
  * @param freshUntil after this the evidence is too old to pass anything
- * @param notLive why Envoy is not known to be taking traffic; null if it is
+ * @param notLive why Envoy is not known to be taking traffic, or to be fit to; null if it is
  * @param findings worst first; while the verdict is unknown, the last known ones
  * @param awaited what holds traffic back without being a finding yet, with the reason
  * @param certificates each loaded leaf, and each loaded bundle's last CA to expire, by the name of
@@ -53,6 +53,9 @@ public record Assessment(
 
   /** How the reason begins until a proxy's first poll has ended. */
   public static final String FIRST_POLL = "Waiting for the first answer from ";
+
+  /** How {@code notLive} ends while a page that could show a fault is refused. */
+  public static final String UNREAD_PAGE = " could not be read; visibility says what to allow.";
 
   /** With nothing in doubt, no intent and no inventory. */
   public Assessment(
@@ -97,6 +100,11 @@ public record Assessment(
   /** Whether it is unknown only because its first poll has yet to end. */
   public boolean awaitsFirstPoll() {
     return verdict == Verdict.UNKNOWN && reason.startsWith(FIRST_POLL);
+  }
+
+  /** Whether it refuses a page that could show a fault, or what it holds. */
+  public boolean lacksPage() {
+    return notLive != null && notLive.endsWith(UNREAD_PAGE);
   }
 
   /** When the evidence behind the verdict was read: the proxy's own, where there is any. */

@@ -212,7 +212,8 @@ public final class FakeProxy {
     return this;
   }
 
-  private AdminEvidence read() {
+  /** What a poll of the admin API would find now. */
+  public AdminEvidence read() {
     Map<ResourceType, List<Dumped>> copy = new EnumMap<>(ResourceType.class);
     dumps.forEach((type, entries) -> copy.put(type, List.copyOf(entries)));
     EnvoyProcess process =

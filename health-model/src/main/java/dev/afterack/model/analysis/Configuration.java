@@ -31,14 +31,12 @@ public final class Configuration {
             .allMatch(node -> node.inPhase(Dumped.Phase.STATIC) != null);
   }
 
-  /** Empty if the proxy is known to be configured. */
+  /** Empty if a proxy whose listeners and clusters were read is configured. */
   public static String whyIncomplete(Scene scene) {
     if (scene.isGrpc()) {
       return GrpcCache.of(scene).isEmpty() ? "The application has asked for no listener yet." : "";
     }
-    if (!scene.graph().knows(ResourceType.LISTENER) || !scene.graph().knows(ResourceType.CLUSTER)) {
-      return "Its listeners or clusters could not be read.";
-    }
+
     List<String> lacking = neverArrived(scene).stream().map(type -> type.noun() + "s").toList();
     return lacking.isEmpty()
         ? ""

@@ -167,7 +167,7 @@ public final class WasmLoads {
     if (latched == OUTDATED || (latched == DISPLACED && rivals(vm).isEmpty())) {
       return OUTDATED;
     }
-    if (isProven(vm, most) || (latched == null && lastLoad(vm) == LOADED)) {
+    if (isProven(vm, most) || (latched == null && canCount() && lastLoad(vm) == LOADED)) {
       return LOADED;
     }
     if (arrivals.fetchFailed(vm) || arrivals.wasNeverFetched(vm)) {

@@ -227,10 +227,17 @@ public final class Assessor {
     return feed.stretch() == null ? silence : silence + " " + feed.stretch().effect();
   }
 
-  /** A first look at CSDS may yet show a rejection, so traffic waits for it. Readiness does not. */
+  /**
+   * A refused page, or a first look at CSDS, may yet show a fault, so traffic waits for them.
+   * Readiness does not.
+   */
   private @Nullable String whyNotLive(ReadinessLatch latch) {
     Feed<Intent> csds = evidence.csds();
     String why = latch.whyNotLive();
+    String unread = UnreadPages.of(scene);
+    if (unread != null) {
+      return why == null ? unread : why + " " + unread;
+    }
     return why == null && csds.awaitsFirstPoll() ? silence(csds, "CSDS") : why;
   }
 

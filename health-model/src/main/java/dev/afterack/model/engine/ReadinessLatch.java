@@ -132,6 +132,12 @@ final class ReadinessLatch {
     if (unloaded.contains(ResourceKey.PROXY)) {
       return "A fault on the proxy as a whole is being checked.";
     }
+    // Endpoints do not count, and an Envoy before 1.25 dumps no extension configs.
+    if (!scene.isGrpc()
+        && UnreadPages.sections(scene.graph())
+            .anyMatch(type -> type != ResourceType.ENDPOINTS && type != ResourceType.EXTENSION)) {
+      return "Its listeners, or what they refer to, could not be read.";
+    }
     String waitingFor = Configuration.whyIncomplete(scene);
     boolean sidecar = Sidecars.isSidecar(scene);
     for (ResourceStatus listener : resources.values()) {

@@ -35,6 +35,9 @@ final class Ruling {
   /** For an open finding that only CSDS shows, the live digest that it was about. */
   private static final String FROM_INTENT = "finding/intent/";
 
+  /** For each resource that only CSDS holds something against, its live digest. */
+  private static final String DISPUTED = "disputed/";
+
   private final Scene scene;
   private final Sightings sightings;
   private final Memory memory;
@@ -64,6 +67,9 @@ final class Ruling {
     memory.keepsake().findings().forEach(finding -> wasOpen.put(finding.problem(), finding));
     report.claims().forEach(this::weigh);
     report.proofs().keySet().forEach(this::weighProof);
+    if (!evidenceLacks && scene.intent() == null && scene.evidence().csds().configured()) {
+      scene.notes().under(DISPUTED).forEach(this::keepDisputed);
+    }
     for (Finding finding : wasOpen.values()) {
       if (!open.containsKey(finding.problem())
           && (evidenceLacks ? outlivesSilence(finding) : outlivesCsds(finding))) {
@@ -78,6 +84,11 @@ final class Ruling {
         .filter(override -> override.covers(problem))
         .findFirst()
         .ifPresent(claim::overrideWith);
+    if (claim.restsOnIntent() && scene.hasAdmin()) {
+      claim
+          .marks()
+          .forEach(mark -> scene.notes().pass(DISPUTED + mark.key(), liveDigest(mark.key())));
+    }
     Finding earlier = wasOpen.get(problem);
     Claim.Grace grace = claim.grace();
     boolean counts;
@@ -160,6 +171,22 @@ final class Ruling {
   private boolean outlivesCsds(Finding finding) {
     return scene.awaitsIntent(finding.resource().type())
         && liveDigest(finding.resource()).equals(notesBefore.get(FROM_INTENT + finding.problem()));
+  }
+
+  /** Nor does that silence settle what was still on its way, or was refused along with another. */
+  private void keepDisputed(String resource, String digest) {
+    if (resource.indexOf('/') == resource.length() - 1) {
+      return; // The proxy itself has no state.
+    }
+    ResourceKey key = ResourceKey.parse(resource);
+    if (liveDigest(key).equals(digest)) {
+      scene.notes().keep(DISPUTED + resource, digest);
+      marks.add(
+          new Mark(
+              key,
+              ResourceState.UNVERIFIED,
+              "It was not as intended when CSDS last told of it, and has not changed; CSDS would tell."));
+    }
   }
 
   private void carry(Finding finding) {

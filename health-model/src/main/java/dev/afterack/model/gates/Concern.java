@@ -32,16 +32,21 @@ final class Concern {
         : "No proxy has or awaits " + Sentences.resources(resources) + ".";
   }
 
-  /** By its latest evidence. */
+  /** By its latest evidence. One that refuses a page may hold more than it shows. */
   boolean includes(Assessment assessment) {
-    return resources.isEmpty() || resources.stream().anyMatch(key -> includes(assessment, key));
+    return resources.isEmpty()
+        || assessment.lacksPage()
+        || resources.stream().anyMatch(key -> includes(assessment, key));
   }
 
   private static boolean includes(Assessment assessment, ResourceKey key) {
     ResourceStatus status = assessment.resources().get(key);
     Map<ResourceKey, Intended> intended = assessment.intended();
+    // What nothing uses may be meant for it all the same, and a silent CSDS cannot say.
+    boolean csdsIsSilent = intended == null && assessment.csdsReadAt() != null;
     return (intended != null && intended.containsKey(key))
-        || (status != null && (!status.provenance().leftOver() || status.state().isFault()));
+        || (status != null
+            && (!status.provenance().leftOver() || status.state().isFault() || csdsIsSilent));
   }
 
   /**

@@ -3,11 +3,17 @@ package dev.afterack.model.graph;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.evidence.Dumped;
 import dev.afterack.model.evidence.Dumped.Phase;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** All that the dumps hold under one type and name. */
 public record Node(ResourceKey key, List<Dumped> entries) {
+  private static final Comparator<Dumped> TIE_BREAK =
+      Comparator.comparing(Dumped::phase)
+          .thenComparing(entry -> entry.content().digest())
+          .thenComparing(Dumped::version);
 
   /** The entry that traffic gets; the newest, where one name is active twice. */
   public @Nullable Dumped active() {
@@ -33,10 +39,13 @@ public record Node(ResourceKey key, List<Dumped> entries) {
             > 1;
   }
 
+  /** Where the times do not tell, the order in the dump must not either. */
   private static boolean isNewer(Dumped entry, Dumped other) {
-    return entry.updatedAt() != null
-        && other.updatedAt() != null
-        && entry.updatedAt().isAfter(other.updatedAt());
+    Instant at = entry.updatedAt();
+    if (at == null || other.updatedAt() == null || at.equals(other.updatedAt())) {
+      return TIE_BREAK.compare(entry, other) < 0;
+    }
+    return at.isAfter(other.updatedAt());
   }
 
   public @Nullable Dumped warming() {

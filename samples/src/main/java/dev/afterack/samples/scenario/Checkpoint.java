@@ -114,7 +114,8 @@ public final class Checkpoint {
       return List.of();
     }
     boolean failing = proxy.findings().stream().anyMatch(f -> f.severity().equals("error"));
-    return Expect.gate(failing ? "fail" : "pass").unmet(proxy);
+    boolean refusesPage = proxy.field("visibility").toString().contains("admin.allow_paths");
+    return Expect.gate(failing ? "fail" : refusesPage ? "unknown" : "pass").unmet(proxy);
   }
 
   private List<String> leftovers(ProxyView proxy) {
