@@ -136,7 +136,10 @@ final class WasmTraps {
     story.step("One request makes the module trap.");
     shop.get(TRAP);
     shop.provesStamp("requests skip the filter", "");
-    story.broken(
+    OlderWasm.broken(
+        story,
+        LISTENER,
+        "web",
         state(LISTENER, "web", "unverified").because("may have crashed").missedByLateStart());
 
     story.heal("A new module is pushed.");
