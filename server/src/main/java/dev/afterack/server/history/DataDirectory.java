@@ -21,12 +21,9 @@ final class DataDirectory implements AutoCloseable {
   private static final String NAME = "history";
   private static final String DRAFT = "history-draft";
 
-  /**
-   * The store closes the database itself, after its last write. It also saves each write itself,
-   * and beats more often than the delay, so H2 saves none halfway, which would leak pages.
-   */
+  /** The store closes the database itself, after its last write. */
   private static final String SETTINGS =
-      ";DB_CLOSE_ON_EXIT=FALSE;MAX_COMPACT_TIME=0;CACHE_SIZE=4096;WRITE_DELAY=15000";
+      ";DB_CLOSE_ON_EXIT=FALSE;MAX_COMPACT_TIME=0;CACHE_SIZE=4096" + HistoryFile.NO_EARLY_SAVES;
 
   /** Closing a second channel to a lock file would release this process's lock on it. */
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();

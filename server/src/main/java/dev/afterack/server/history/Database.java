@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -173,7 +174,8 @@ final class Database implements AutoCloseable {
               + "... (expected: a jdbc:postgresql: or jdbc:h2: URL, or none for a file under --data; no other database is supported)");
     }
     JdbcDataSource source = new JdbcDataSource();
-    source.setURL(url);
+    boolean hasDelay = url.toUpperCase(Locale.ROOT).contains(";WRITE_DELAY=");
+    source.setURL(hasDelay ? url : url + HistoryFile.NO_EARLY_SAVES);
     source.setUser(Objects.requireNonNullElse(settings.user(), ""));
     source.setPassword(Objects.requireNonNullElse(settings.password(), ""));
     return migrated(source, null);

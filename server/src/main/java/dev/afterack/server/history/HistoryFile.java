@@ -18,6 +18,13 @@ import org.h2.mvstore.MVStore;
 record HistoryFile(Path path) {
   static final String SUFFIX = ".mv.db";
 
+  /**
+   * The store saves each write itself, and beats more often than this delay. A save by H2's own
+   * thread halfway through a write leaks pages, and on a full disk can leave a file that H2 cannot
+   * open.
+   */
+  static final String NO_EARLY_SAVES = ";WRITE_DELAY=15000";
+
   /** Reading a larger file through would keep the gates closed for too long. */
   private static final long MOST_BYTES_READ_AT_START = 64L << 20;
 
@@ -65,6 +72,8 @@ record HistoryFile(Path path) {
       if (lostItsEnd || raw.getMapNames().isEmpty()) {
         throw corrupt();
       }
+    } catch (StackOverflowError chunksThatReferToEachOther) {
+      throw corrupt();
     }
     int version = inspect();
     if (!wasClosed) {

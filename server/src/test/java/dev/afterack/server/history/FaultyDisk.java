@@ -1,10 +1,12 @@
 package dev.afterack.server.history;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.h2.store.fs.FileBaseDefault;
@@ -46,6 +48,8 @@ public final class FaultyDisk extends FilePathWrapper {
       @Override
       public synchronized int write(ByteBuffer source, long position) throws IOException {
         if (FULL.get()) {
+          // Failing takes a moment, in which H2's other threads go on.
+          Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(8));
           throw new IOException("No space left on device");
         }
         return file.write(source, position);

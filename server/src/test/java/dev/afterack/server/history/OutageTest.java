@@ -10,10 +10,13 @@ import static dev.afterack.server.history.Examples.written;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.afterack.model.Transition;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -55,6 +58,23 @@ class OutageTest {
     assertThat(store.trouble()).isNull();
     assertThat(names(store)).containsExactly("second", "first", "before");
     assertThat(store.load().get("a").keepsake()).isEqualTo(noting("second"));
+  }
+
+  @Test
+  void aDiskThatIsFullByFitsLosesNothing() {
+    Random random = new Random(1);
+    List<String> expected = new ArrayList<>(List.of("before"));
+    for (int round = 0; round < 15; round++) {
+      FaultyDisk.FULL.set(true);
+      var write = store.record("a", "edge", noting("n" + round), changes("c" + round));
+      for (int fit = 0; fit < 6; fit++) {
+        Uninterruptibles.sleepUninterruptibly(Duration.ofNanos(random.nextInt(12_000_000)));
+        FaultyDisk.FULL.set(fit % 2 == 1 && fit < 5);
+      }
+      written(write);
+      expected.add(0, "c" + round);
+    }
+    assertThat(names(store)).isEqualTo(expected);
   }
 
   @Test
