@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,11 @@ public record AdminEvidence(
     @Nullable ProbeRound probes,
     @Nullable GrpcClient grpc,
     Duration clockLead) {
+
+  public AdminEvidence {
+    // Older snapshots have none.
+    clockLead = Objects.requireNonNullElse(clockLead, Duration.ZERO);
+  }
 
   /** With clocks that agree. */
   public AdminEvidence(

@@ -8,7 +8,8 @@ import java.util.Set;
 /** A snapshot must have every field of the records, but for those that came after its format. */
 final class RequiredFields extends JacksonAnnotationIntrospector {
   private static final long serialVersionUID = 1;
-  private static final Set<String> ADDED_LATER = Set.of("grpc", "grpcLibrary", "stretch");
+  private static final Set<String> ADDED_LATER =
+      Set.of("grpc", "grpcLibrary", "stretch", "clockLead");
 
   @Override
   public Boolean hasRequiredMarker(AnnotatedMember member) {
