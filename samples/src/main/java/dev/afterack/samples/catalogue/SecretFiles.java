@@ -146,6 +146,11 @@ final class SecretFiles {
     Envoy envoy = story.envoy();
     Path directory = story.bed().directory().resolve("token");
     Path token = story.bed().write(directory.resolve("token"), "first");
+    Resource secret =
+        Resource.of(
+            SECRET,
+            "{name: token, generic_secret: {secret: {filename: %s}}}"
+                .formatted(quote(token.toString())));
     Backend app = story.serveShop();
     envoy
         .xds()
@@ -164,10 +169,7 @@ final class SecretFiles {
                       credential: %s
                 """
                         .formatted(sds("token"))),
-            Resource.of(
-                SECRET,
-                "{name: token, generic_secret: {secret: {filename: %s}}}"
-                    .formatted(quote(token.toString()))));
+            secret);
     Client client = envoy.start().client("web");
     Supplier<String> sent =
         () -> client.get("/").isFrom(app) ? app.lastHeader("authorization") : "";
@@ -187,6 +189,10 @@ final class SecretFiles {
     story.heal("It is written under the right name.");
     story.bed().write(token, "second");
     story.proves("the backend gets the new one", sent, "second"::equals);
+    if (!story.envoyIsAtLeast(39)) {
+      story.step("This Envoy shows no rotation of a generic secret, so it is sent again.");
+      story.acked(envoy.xds().push(secret));
+    }
     story.healed();
   }
 
