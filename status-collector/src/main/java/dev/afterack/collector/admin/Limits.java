@@ -13,8 +13,13 @@ import java.time.Duration;
  */
 record Limits(Duration timeout, long maxBytes, long heapBytes) {
   static final Limits DEFAULT =
-      new Limits(Duration.ofSeconds(10), 256L << 20, Runtime.getRuntime().maxMemory() / 2);
+      new Limits(Duration.ofSeconds(10), 256L << 20, shareOf(Runtime.getRuntime().maxMemory()));
   static final int BYTES_PER_EXTRA_SECOND = 256 << 10;
+
+  /** Half of what is left once Afterack has what it needs for itself. */
+  private static long shareOf(long heap) {
+    return Math.max(heap / 4, (heap - (32L << 20)) / 2);
+  }
 
   void checkSize(long bytesSoFar) {
     if (bytesSoFar > maxBytes) {
