@@ -28,7 +28,9 @@ import picocli.CommandLine.Option;
     description =
         "Let proxies, resources, faults and clients come and go. Exits 1 if Afterack keeps growing.")
 final class SoakBench implements Callable<Integer> {
-  private static final Duration SAMPLE_EVERY = Duration.ofSeconds(20);
+  /** Out of step with the pruning, which comes each minute, or a median would follow its phase. */
+  private static final Duration SAMPLE_EVERY = Duration.ofSeconds(13);
+
   private static final int CLUSTERS = 20;
 
   @Mixin Setting setting = new Setting();

@@ -6,12 +6,12 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.afterack.collector.content.JsonTrees;
 import dev.afterack.collector.content.Redaction;
+import dev.afterack.collector.wire.Times;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.Intended;
 import java.io.IOException;
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -102,12 +102,8 @@ record Listing(Map<String, Map<ResourceType, TypeStatus>> proxies, List<String> 
 
   /** Go writes the year 1 for "never". */
   private static @Nullable Instant time(String text) {
-    try {
-      Instant time = Instant.parse(text);
-      return time.isAfter(Instant.EPOCH) ? time : null;
-    } catch (DateTimeParseException e) {
-      return null;
-    }
+    Instant time = Times.parse(text);
+    return time != null && time.isAfter(Instant.EPOCH) ? time : null;
   }
 
   /** One name on two connections: a reconnect, or namesakes in two clusters. */

@@ -14,6 +14,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.afterack.collector.content.JsonTrees;
 import dev.afterack.collector.content.Redaction;
 import dev.afterack.collector.saved.SnapshotFormat.StatsForm;
+import dev.afterack.collector.wire.Times;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.content.Content;
@@ -121,7 +122,9 @@ final class SnapshotReader {
 
   private static JsonMapper reader(List<Content> contents) {
     SimpleModule forms = new SimpleModule();
-    forms.addDeserializer(Instant.class, reading((json, context) -> Instant.parse(json.getText())));
+    forms.addDeserializer(
+        Instant.class,
+        reading((json, context) -> Objects.requireNonNull(Times.parse(json.getText()))));
     forms.addDeserializer(
         Duration.class, reading((json, context) -> Duration.parse(json.getText())));
     forms.addDeserializer(

@@ -19,7 +19,10 @@ public final class Times {
   public static @Nullable Instant parse(String time) {
     try {
       Instant usual = inUsualForm(time);
-      return usual != null ? usual : Instant.parse(inRfc3339(time));
+      // Java also reads signed years of up to ten digits, which overflow when counted in
+      // milliseconds.
+      boolean signed = time.startsWith("+") || time.startsWith("-");
+      return (usual != null || signed) ? usual : Instant.parse(inRfc3339(time));
     } catch (DateTimeException e) {
       return null;
     }

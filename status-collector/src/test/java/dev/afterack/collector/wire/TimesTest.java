@@ -3,6 +3,7 @@ package dev.afterack.collector.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -33,5 +34,11 @@ class TimesTest {
       })
   void refusesWhatIsNoTime(String text) {
     assertThat(Times.parse(text)).isNull();
+  }
+
+  @Test
+  void aYearOfMoreThanFourDigitsIsNoTime() {
+    assertThat(Times.parse("+1000000000-12-31T23:59:59Z")).isNull();
+    assertThat(Times.parse("-1000000000-01-01T00:00:00Z")).isNull();
   }
 }
