@@ -6,7 +6,6 @@ import dev.afterack.model.analysis.HeldCertificates;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.check.Sentences;
 import dev.afterack.model.content.Content;
-import dev.afterack.model.content.Place;
 import dev.afterack.model.graph.Graph;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,8 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The admin pages that a proxy refused, and that could show a fault in what it has in use. */
 final class UnreadPages {
-  private static final Predicate<Content> HAS_SCOPES =
-      listener -> !Place.find(listener.tree(), place -> place.value().has("scoped_rds")).isEmpty();
+  private static final Predicate<Content> HAS_SCOPES = Graph::hasScopes;
 
   private UnreadPages() {}
 

@@ -135,6 +135,11 @@ public final class Graph {
     return edges.size() == named.edges().size() ? named.targets() : Outgoing.targetsOf(edges);
   }
 
+  /** Whether these contents subscribe to route scopes. */
+  public static boolean hasScopes(Content content) {
+    return !content.derived(SCOPE_SOURCES).isEmpty();
+  }
+
   private List<Edge> newEdges(ResourceKey from) {
     Content content = content(from);
     return content == null ? List.of() : newEdges(from, content);
@@ -144,7 +149,7 @@ public final class Graph {
     List<Edge> named = Outgoing.of(from, content).edges();
     boolean mayHaveScopes =
         from.type() == ResourceType.LISTENER || from.type() == ResourceType.EXTENSION;
-    if (!mayHaveScopes || content.derived(SCOPE_SOURCES).isEmpty()) {
+    if (!mayHaveScopes || !hasScopes(content)) {
       return named;
     }
     // Scopes are subscribed to as a whole, so the listener names none of them.
