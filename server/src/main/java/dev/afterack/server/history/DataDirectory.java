@@ -1,5 +1,6 @@
 package dev.afterack.server.history;
 
+import java.nio.file.attribute.PosixFilePermissions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -126,10 +127,22 @@ final class DataDirectory implements AutoCloseable {
         Schema.migrate(source, file().toString());
         statement.execute("CHECKPOINT SYNC");
       }
+      if (!fromExisting) {
+        keepToItsOwner(draft);
+      }
       Files.move(draft, file(), StandardCopyOption.ATOMIC_MOVE);
     } finally {
       // Half a draft may be what fills the disk.
       Files.deleteIfExists(draft);
+    }
+  }
+
+  /** History holds the fleet's names, addresses and last good configs. */
+  private static void keepToItsOwner(Path file) {
+    try {
+      Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
+    } catch (IOException | UnsupportedOperationException volumeHasNoModes) {
+      // Such a volume's mount decides who may read.
     }
   }
 

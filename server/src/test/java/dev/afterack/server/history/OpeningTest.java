@@ -1,5 +1,6 @@
 package dev.afterack.server.history;
 
+import java.nio.file.attribute.PosixFilePermissions;
 import static dev.afterack.server.history.Examples.RETENTION;
 import static dev.afterack.server.history.Examples.changes;
 import static dev.afterack.server.history.Examples.in;
@@ -44,6 +45,14 @@ class OpeningTest {
       assertThat(files.filter(Files::isRegularFile))
           .containsExactlyInAnyOrder(data.resolve("history.mv.db"), data.resolve("history.lock"));
     }
+  }
+
+  @Test
+  void onlyItsOwnerCanReadANewFile() throws IOException {
+    Store.open(in(directory)).close();
+
+    assertThat(Files.getPosixFilePermissions(file()))
+        .isEqualTo(PosixFilePermissions.fromString("rw-------"));
   }
 
   @Test
