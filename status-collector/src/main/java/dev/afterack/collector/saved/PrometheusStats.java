@@ -18,6 +18,7 @@ final class PrometheusStats {
           "([a-zA-Z_]\\w*+)(?:\\{(.*)})? +([-+]?[\\d.eE+-]+|[nN]a[nN]|[-+]?Inf)(?: +\\d+)?");
   private static final Pattern TYPE = Pattern.compile("# TYPE (\\w+) (\\w+)");
   private static final Pattern LABEL = Pattern.compile("(\\w++)=\"((?:[^\"\\\\]++|\\\\.)*+)\"");
+  private static final Pattern ESCAPE = Pattern.compile("\\\\(.)");
 
   private final Map<String, Long> families = new TreeMap<>();
   private final Map<String, Long> nonzeroRejected = new TreeMap<>();
@@ -81,9 +82,15 @@ final class PrometheusStats {
   private static Map<String, String> labels(String list) {
     Map<String, String> labels = new HashMap<>();
     for (Matcher label = LABEL.matcher(list); label.find(); ) {
-      labels.put(label.group(1), label.group(2).replace("\\\"", "\"").replace("\\\\", "\\"));
+      labels.put(label.group(1), unescaped(label.group(2)));
     }
     return labels;
+  }
+
+  private static String unescaped(String value) {
+    return ESCAPE
+        .matcher(value)
+        .replaceAll(escape -> escape.group(1).equals("n") ? "\n" : "$1");
   }
 
   /** Returns false if there were metrics, and none was Envoy's. */

@@ -277,6 +277,18 @@ class SavedFilesTest {
   }
 
   @Test
+  void aPrometheusLabelIsUnescapedOnce() {
+    String scraped =
+        """
+        # TYPE envoy_cluster_version_text gauge
+        envoy_cluster_version_text{envoy_cluster_name="app",text_value="a\\nb \\"c\\" d\\\\n"} 0
+        """;
+
+    assertThat(admin(read(scraped)).stats().text("cluster.app.version_text"))
+        .isEqualTo("a\nb \"c\" d\\n");
+  }
+
+  @Test
   void csdsJoinsByNodeAndKeepsWhatItCannotDecode() {
     String csds =
         """
