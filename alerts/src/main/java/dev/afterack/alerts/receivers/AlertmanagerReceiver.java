@@ -28,6 +28,9 @@ final class AlertmanagerReceiver implements Receiver {
   /** Longer than the usual {@code group_wait}, before which a route sends nothing. */
   private static final Duration TRIAL_LIFE = Duration.ofMinutes(2);
 
+  /** It ignores an end that has not yet come on its own clock, which may be so far behind ours. */
+  private static final Duration CLOCK_SKEW = Duration.ofSeconds(30);
+
   private static final int TEXT_BYTES = 4000;
   private static final Pattern JSON_ANSWER = Pattern.compile("^[\"{]");
 
@@ -115,12 +118,14 @@ final class AlertmanagerReceiver implements Receiver {
             notification.reason() == Notification.Reason.TRIAL
                 ? TRIAL_LIFE
                 : settings.resend().multipliedBy(RESENDS_TO_EXPIRY));
+    Instant past = now.minus(CLOCK_SKEW);
     ArrayNode body = Json.array();
     for (Alert alert : notification.alerts()) {
-      body.add(entry(alert, alert.endsAt() == null ? expiry : alert.endsAt()));
+      Instant end = alert.endsAt();
+      body.add(entry(alert, end == null ? expiry : Collections.min(List.of(end, past))));
       Alert former = delivered.get(alert.id());
       if (former != null && former.severity() != alert.severity()) {
-        body.add(entry(former, now));
+        body.add(entry(former, past));
       }
     }
     return body;
@@ -137,7 +142,7 @@ final class AlertmanagerReceiver implements Receiver {
         .put("affected", Integer.toString(alert.affected()))
         .put("total", Integer.toString(alert.total()))
         .put("proxies", Wording.proxies(alert));
-    // It refuses an alert that ends before it starts, which a clock that was set back would give.
+    // It refuses an alert that ends before it starts.
     entry
         .put("startsAt", Json.time(alert.startsAt().isAfter(endsAt) ? endsAt : alert.startsAt()))
         .put("endsAt", Json.time(endsAt));

@@ -47,8 +47,11 @@ final class PagerDutyReceiver implements Receiver {
     ObjectNode trigger = PagerDutyEvents.trigger(key, notification);
     return switch (notification.reason()) {
       case NEW, DIGEST -> List.of(trigger);
+      // Another alert of the group may have opened this key already.
+      case ESCALATED ->
+          List.of(PagerDutyEvents.resolve(key), trigger, PagerDutyEvents.resolve(otherKey));
       // The new one opens first, so that there is no moment at which all looks well.
-      case ESCALATED, REPEAT, REFRESH -> List.of(trigger, PagerDutyEvents.resolve(otherKey));
+      case REPEAT, REFRESH -> List.of(trigger, PagerDutyEvents.resolve(otherKey));
       // A trigger would page with good news, if someone has closed the incident by hand.
       case RESOLVED -> List.of();
       case TRIAL -> List.of(trigger, PagerDutyEvents.resolve(key));

@@ -68,6 +68,14 @@ class PagerDutyReceiverTest extends ReceiverFixture {
   }
 
   @Test
+  void aSecondErrorInAGroupPagesAgain() {
+    deliver(notification(Reason.NEW, error, alert("cart", Severity.WARNING)));
+    deliver(notification(Reason.ESCALATED, error, alert("cart", Severity.ERROR)));
+    assertThat(fake.pages).containsExactly("error", "error");
+    assertThat(fake.open).hasSize(1);
+  }
+
+  @Test
   void aPartThatResolvesNeitherClosesNorPages() {
     Alert cart = alert("cart", Severity.WARNING);
     deliver(notification(Reason.NEW, error, cart));

@@ -93,6 +93,15 @@ class RealAlertmanagerTest extends Sending {
   }
 
   @Test
+  void aResolveIsHeededThoughItIsAheadOfAlertmanagersClock() {
+    Alertmanager alertmanager = new Alertmanager(bed).start();
+    Receiver receiver = receiver(alertmanager.uri().toString());
+    send(receiver, Reason.NEW, shop(Severity.ERROR, 3, null));
+    send(receiver, Reason.RESOLVED, shop(Severity.ERROR, 3, Instant.now().plusSeconds(20)));
+    assertThat(alertmanager.alerts()).isEmpty();
+  }
+
+  @Test
   void anyNameAndLabelIsAccepted() {
     Alertmanager alertmanager = new Alertmanager(bed).start();
     Receiver receiver = receiver(alertmanager.uri().toString());
