@@ -62,6 +62,15 @@ final class Publisher {
     }
   }
 
+  /** Shows what needs no storing, unless it would overtake something that does. */
+  boolean replace(Member member, Assessment assessment) {
+    boolean inTurn = member.shown && member.published.isDone();
+    if (inTurn) {
+      view.show(member.key, showing(member, assessment), true);
+    }
+    return inTurn;
+  }
+
   /** Shows another replica's proxy, so that it counts even while that replica tells nothing. */
   void holdPlace(Member member, Assessment unknown) {
     journal.retired(member.id);

@@ -249,10 +249,23 @@ final class Tracker {
     settle();
     CsdsJoin said = controlPlanes.join();
     for (Member member : roster.members()) {
-      if (IntentNews.concerns(member, said.about(member.identity.nodeId()), policy.interval())) {
+      Feed<Intent> feed = said.about(member.identity.nodeId());
+      if (IntentNews.concerns(member, feed, policy.interval()) || !reaffirm(member, feed)) {
         enqueue(member);
       }
     }
+  }
+
+  /** Shows the newer time of the same answer. False if an older assessment has yet to be shown. */
+  private boolean reaffirm(Member member, Feed<Intent> feed) {
+    Assessment last = member.memory.assessment();
+    Intent intent = feed.latest();
+    return !member.own
+        || member.queued
+        || last == null
+        || intent == null
+        || intent.readAt().equals(last.csdsReadAt())
+        || publisher.replace(member, IntentNews.reaffirmed(last, intent.readAt()));
   }
 
   private void settle() {

@@ -48,7 +48,9 @@ final class GateAnswers {
       return null;
     }
     Proxy proxy = request.soleSubject(view);
-    return proxy != null && proxy == one.proxy().get() ? one.answer() : null;
+    return proxy != null && proxy == one.proxy().get() && !view.isClockInDoubt()
+        ? one.answer()
+        : null;
   }
 
   @SuppressWarnings("ReferenceEquality") // As above.

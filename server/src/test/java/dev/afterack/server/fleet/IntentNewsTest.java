@@ -1,5 +1,6 @@
 package dev.afterack.server.fleet;
 
+import dev.afterack.collector.csds.CsdsSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.afterack.model.HealthModel;
@@ -32,13 +33,15 @@ class IntentNewsTest {
   }
 
   @Test
-  void theSameAnswerAgainWaitsForAProxysOwnPoll() {
+  void theSameAnswerAgainOnlyMakesTheReadNewer() {
     rig.lists(CSDS, "a", "b", "remote");
     assertThat(assessed).containsExactly("remote");
+    var shown = rig.view.find("a").assessment();
+    assertThat(shown.csdsReadAt()).isEqualTo(rig.now);
 
-    var listedAt = rig.now;
-    rig.answers(A, "a");
-    assertThat(rig.view.find("a").assessment().csdsReadAt()).isEqualTo(listedAt);
+    rig.tracker.reconfigure(Rig.targets(List.of(A, B)), List.of(CsdsSource.at(CSDS)), List.of());
+    rig.drain();
+    assertThat(rig.view.find("a").assessment()).isNotSameAs(shown).isEqualTo(shown);
   }
 
   @Test

@@ -47,6 +47,13 @@ class GateAnswersTest {
     assertThat(answers.recall(traffic("proxy=cart-1"), late)).isNull();
   }
 
+  @Test
+  void norAStepOfTheClock() {
+    answers.decide(traffic("proxy=cart-1"), now, now);
+    view.doubtClockWhile(() -> true);
+    assertThat(answers.recall(traffic("proxy=cart-1"), now)).isNull();
+  }
+
   @ParameterizedTest
   @CsvSource({
     "traffic, selector=app=cart",
