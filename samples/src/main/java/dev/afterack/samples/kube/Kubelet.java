@@ -1,5 +1,6 @@
 package dev.afterack.samples.kube;
 
+import io.vertx.core.http.HttpServerRequest;
 import dev.afterack.samples.testbed.Address;
 import dev.afterack.samples.testbed.Certificate;
 import io.vertx.core.Future;
@@ -47,7 +48,7 @@ public final class Kubelet implements AutoCloseable {
                 .setSsl(true)
                 .setKeyCertOptions(pem)
                 .setWebSocketSubProtocols(List.of("v4.channel.k8s.io")))
-        .webSocketHandler(this::forward)
+        .requestHandler(this::admit)
         .listen(address.port(), address.host())
         .await();
   }
@@ -59,6 +60,11 @@ public final class Kubelet implements AutoCloseable {
   /** Says which loopback address stands for a pod's own. */
   void host(String namespace, String pod, String host) {
     hosts.put("/portForward/" + namespace + "/" + pod, host);
+  }
+
+  /** It then refuses to forward to this pod. */
+  public void forget(String namespace, String pod) {
+    hosts.remove("/portForward/" + namespace + "/" + pod);
   }
 
   /** How many forwards were ever asked for. */
@@ -76,12 +82,16 @@ public final class Kubelet implements AutoCloseable {
     return bytes.sum();
   }
 
-  private void forward(ServerWebSocket stream) {
-    String host = hosts.get(stream.path());
+  private void admit(HttpServerRequest request) {
+    String host = hosts.get(request.path());
     if (host == null) {
-      stream.close();
-      return;
+      request.response().setStatusCode(404).end("pod does not exist");
+    } else {
+      request.toWebSocket().onSuccess(stream -> forward(stream, host));
     }
+  }
+
+  private void forward(ServerWebSocket stream, String host) {
     int port = Integer.parseInt(stream.query().replace("port=", ""));
     opened.incrementAndGet();
     open.incrementAndGet();

@@ -59,6 +59,18 @@ class PortForwardTest {
   }
 
   @Test
+  void aKubeletsRefusalIsToldAsItsOwn() {
+    kube.allow(KubeBed.WATCH);
+    kube.allow(FORWARD);
+    kube.pod("one", kube.envoy("edge")).behindKubelet().start();
+    kubelet.forget(kube.namespace.name(), "one");
+    awaitText(
+        new AfterackApi(kube.serve("selector: app=edge, via: port-forward").uri()),
+        "/api/v1/sources",
+        "kubelet refuses the API server: pod does not exist");
+  }
+
+  @Test
   void morePodsThanForwardsTakeTurns() {
     kube.allow(KubeBed.WATCH);
     kube.allow(FORWARD);

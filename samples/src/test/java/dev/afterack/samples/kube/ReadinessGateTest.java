@@ -1,5 +1,6 @@
 package dev.afterack.samples.kube;
 
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static dev.afterack.samples.kube.KubeBed.awaitPolls;
 import static dev.afterack.samples.kube.KubeBed.awaitText;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -122,6 +123,38 @@ class ReadinessGateTest {
   }
 
   @Test
+  void aPolicyThatDeniesTheWriteIsReported() {
+    kube.allow(KubeBed.WATCH);
+    kube.allow(PATCH);
+    String name = kube.namespace.name();
+    String admission = "/apis/admissionregistration.k8s.io/v1/validatingadmission";
+    kube.cluster.create(
+        admission + "policies",
+        """
+        metadata: {name: %1$s}
+        spec:
+          matchConstraints:
+            namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %1$s}}
+            resourceRules:
+              - {apiGroups: [''], apiVersions: [v1], operations: [UPDATE], resources: [pods/status]}
+          validations:
+            - expression: "!object.status.?conditions.orValue([]).exists(c, c.type == '%2$s')"
+              message: no foreign conditions
+        """
+            .formatted(name, GATE));
+    kube.cluster.create(
+        admission + "policybindings",
+        "{metadata: {name: %1$s}, spec: {policyName: %1$s, validationActions: [Deny]}}"
+            .formatted(name));
+    TestPod canary = kube.namespace.pod("canary", kube.bed.freeAddress()).start();
+    String set = "{\"conditions\": [{\"type\": \"%s\", \"status\": \"True\"}]}".formatted(GATE);
+    Await.until("the policy to hold", () -> catchThrowable(() -> canary.status(set)) != null);
+
+    kube.pod("gated", kube.envoy("edge")).readinessGate(GATE).start();
+    awaitText(new AfterackApi(kube.serve(KEYS).uri()), "/api/v1/sources", "no foreign conditions");
+  }
+
+  @Test
   void isNotSetOnThePodThatTookTheName() {
     TestPod old = kube.namespace.pod("edge-0", kube.bed.freeAddress()).readinessGate(GATE).start();
     Vertx vertx = Vertx.vertx();
@@ -142,7 +175,7 @@ class ReadinessGateTest {
     TestPod fresh = old.start();
     assertThatThrownBy(() -> cluster.setCondition(known, true, "Ready", ""))
         .isInstanceOfSatisfying(
-            KubeException.class, refusal -> assertThat(refusal.status()).isIn(409, 422));
+            KubeException.class, refusal -> assertThat(refusal.isOvertaken()).isTrue());
     assertThat(fresh.condition(GATE).isMissingNode()).isTrue();
   }
 

@@ -61,6 +61,17 @@ class ChartTest {
     release.apply("kubernetes: {allNamespaces: true}").exited(0);
     awaitRights(shop, "list pods", "watch pods");
 
+    release
+        .apply(
+            """
+            kubernetes: {preset: istio, via: pod-ip, allNamespaces: true}
+            config: {istiod: {namespace: %s}}
+            """
+                .formatted(mesh.name()))
+        .exited(0);
+    awaitRights(mesh, "list pods", "watch pods", "get pods/portforward", "create pods/portforward");
+    awaitRights(shop, "list pods", "watch pods");
+
     release.apply("kubernetes: {enabled: false}").exited(0);
     awaitRights(shop);
     awaitRights(home);

@@ -41,8 +41,7 @@ public final class ReadinessGates implements AutoCloseable {
   private static final Duration CLOCK_SKEW = Duration.ofSeconds(30);
   private static final int MAX_MESSAGE = 1_000;
 
-  /** The pod is gone, or another has its name. */
-  private static final Set<Integer> OVERTAKEN = Set.of(404, 409, 422);
+  
 
   private static final class Entry {
     final Instant seenAt = Instant.now();
@@ -212,7 +211,7 @@ public final class ReadinessGates implements AutoCloseable {
           ruling.ready(),
           ruling.reason());
     } catch (KubeException e) {
-      entry.error = OVERTAKEN.contains(e.status()) ? null : e.getMessage();
+      entry.error = e.isOvertaken() ? null : e.getMessage();
     }
     entry.writtenAt = Instant.now();
   }

@@ -1,5 +1,7 @@
 package dev.afterack.collector.kube;
 
+import java.nio.charset.StandardCharsets;
+import java.util.regex.Pattern;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Throwables;
@@ -32,6 +34,11 @@ final class ApiServer implements AutoCloseable {
   private static final int UNAUTHORIZED = 401;
   private static final int FORBIDDEN = 403;
   private static final int MAX_RETRY_SECONDS = 60;
+
+  /** A kubelet refuses in plain text, which the API server passes on under the same status. */
+  private static final Pattern KUBELETS_WORDS =
+      Pattern.compile(
+          "Unauthorized|pod does not exist|(Forbidden|Authorization error) \\(user=.*\\)");
 
   private final Session session;
   private final ByteBudget budget;
@@ -136,7 +143,13 @@ final class ApiServer implements AutoCloseable {
                               && rejected.getBody() != null
                           ? rejected.getBody().getBytes()
                           : new byte[0];
-                  throw refusal(refused.getResponse(), said, right);
+                  String words = new String(said, StandardCharsets.UTF_8).strip();
+                  throw KUBELETS_WORDS.matcher(words).matches()
+                      ? new KubeException(
+                          "The node's kubelet refuses the API server: "
+                              + KubeException.quote(words)
+                              + ".")
+                      : refusal(refused.getResponse(), said, right);
                 }
               }
               throw unreachable(error);

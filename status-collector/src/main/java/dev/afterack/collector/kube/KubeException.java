@@ -35,10 +35,24 @@ public final class KubeException extends RuntimeException {
     return status;
   }
 
-  /** Another system's words, made fit to stand inside a sentence. */
+  /** Whether a write failed only because the pod is gone, or another has its name. */
+  public boolean isOvertaken() {
+    // An admission policy also denies with 422.
+    return status == 404
+        || status == 409
+        || (status == 422 && String.valueOf(getMessage()).contains("metadata.uid"));
+  }
+
+  /** Another system's words, made fit to stand inside a sentence. Go puts the cause last. */
   static String quote(String text) {
     String printable = CharMatcher.inRange(' ', '~').negate().trimAndCollapseFrom(text, ' ');
+    int length = printable.length();
     return CharMatcher.is('.')
-        .trimTrailingFrom(printable.substring(0, Math.min(printable.length(), MAX_QUOTED)));
+        .trimTrailingFrom(
+            length <= MAX_QUOTED
+                ? printable
+                : printable.substring(0, MAX_QUOTED / 2)
+                    + "..."
+                    + printable.substring(length - MAX_QUOTED / 2));
   }
 }
