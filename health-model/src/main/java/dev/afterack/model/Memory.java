@@ -1,5 +1,6 @@
 package dev.afterack.model;
 
+import dev.afterack.model.engine.Footing;
 import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.graph.Graph;
 import java.time.Instant;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param latest the admin read that was assessed last
  * @param earlier the read before that one, if it was of the same process
  * @param sightings when each thing that awaits confirmation or the end of grace was first seen
- * @param graph the one that the assessment's resources came from; it only saves work
+ * @param footing what the assessment's resources came from; it only saves work
  */
 public record Memory(
     Keepsake keepsake,
@@ -21,7 +22,7 @@ public record Memory(
     Poll latest,
     Poll earlier,
     Map<String, Instant> sightings,
-    @Nullable Graph graph) {
+    @Nullable Footing footing) {
 
   public static final Memory EMPTY = restored(Keepsake.EMPTY);
 
@@ -36,7 +37,7 @@ public record Memory(
 
   public static Memory restored(Keepsake keepsake) {
     Poll none = new Poll(null, keepsake.notes());
-    return new Memory(keepsake, null, none, none, Map.of());
+    return new Memory(keepsake, null, none, none, Map.of(), Footing.NONE);
   }
 
   /** An admin read, and the notes that the rules made of it. */

@@ -195,16 +195,16 @@ public final class FakeProxy {
     Evidence evidence =
         Evidence.live(adminPolled ? admin : Feed.none(), csdsPolled ? csds : Feed.none());
     outcome = HealthModel.assess(memory, evidence, policy, now);
-    var graphless =
+    var unaided =
         new Memory(
             memory.keepsake(),
             memory.assessment(),
             memory.latest(),
             memory.earlier(),
             memory.sightings());
-    Outcome afresh = HealthModel.assess(graphless, evidence, policy, now);
+    Outcome afresh = HealthModel.assess(unaided, evidence, policy, now);
     assertThat(outcome.assessment())
-        .as("with the last graph's work")
+        .as("with what the last assessment worked out")
         .isEqualTo(afresh.assessment());
     assertThat(outcome.transitions()).isEqualTo(afresh.transitions());
     memory = outcome.memory();

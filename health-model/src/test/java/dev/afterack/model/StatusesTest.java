@@ -25,8 +25,9 @@ class StatusesTest {
     for (int step = 0; step < 200; step++) {
       var before = packed;
       int number = random.nextInt(step % 10 == 0 ? 300 : 200);
+      ResourceKey changed = ResourceKey.parse("cluster/c" + number);
       put(plain, number, step % 40 == 0 ? ResourceState.FAILED : ResourceState.EFFECTIVE);
-      packed = Statuses.of(KeyIndex.of(plain.keySet()), before, (key, was) -> plain.get(key));
+      packed = Statuses.of(KeyIndex.of(plain.keySet()), before, key -> !key.equals(changed), (key, was) -> plain.get(key));
 
       assertThat(packed).isEqualTo(plain);
       Collection<ResourceStatus> noteworthy = Statuses.noteworthy(packed, before);
@@ -42,8 +43,27 @@ class StatusesTest {
     assertThat(Statuses.outlines(packed).stream().map(each -> each.key() + " " + each.state()))
         .containsExactlyElementsOf(
             plain.values().stream().map(each -> each.key() + " " + each.state()).toList());
-    assertThat(Statuses.of(KeyIndex.of(plain.keySet()), packed, (key, was) -> was))
+    assertThat(Statuses.of(KeyIndex.of(plain.keySet()), packed, key -> false, (key, was) -> was))
         .isSameAs(packed);
+    assertThat(Statuses.notEffective(packed))
+        .isNotEmpty()
+        .containsExactlyElementsOf(
+            plain.values().stream().filter(each -> each.state().isFault()).toList());
+  }
+
+  @Test
+  void aNewKeyLeavesMostPagesAlone() {
+    SortedMap<ResourceKey, ResourceStatus> plain = new TreeMap<>();
+    IntStream.range(1, 1_000).forEach(i -> put(plain, i, ResourceState.EFFECTIVE));
+    var before = pack(plain, new TreeMap<>());
+    put(plain, 0, ResourceState.EFFECTIVE);
+    assertThat(Statuses.noteworthy(pack(plain, before), before)).hasSizeBetween(1, 100);
+  }
+
+  private static SortedMap<ResourceKey, ResourceStatus> pack(
+      Map<ResourceKey, ResourceStatus> plain, SortedMap<ResourceKey, ResourceStatus> before) {
+    return Statuses.of(
+        KeyIndex.of(plain.keySet()), before, key -> false, (key, was) -> plain.get(key));
   }
 
   private void put(Map<ResourceKey, ResourceStatus> map, int number, ResourceState state) {

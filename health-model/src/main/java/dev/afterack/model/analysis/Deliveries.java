@@ -1,5 +1,7 @@
 package dev.afterack.model.analysis;
 
+import java.util.TreeSet;
+import java.util.SortedSet;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.check.Scene;
@@ -34,10 +36,35 @@ public final class Deliveries {
   /** Envoy stamps a subscription and the resource that starts it within one turn of its loop. */
   private static final Duration SAME_UPDATE = Duration.ofMillis(500);
 
-  private static final Function<Scene, Map<ResourceKey, List<ResourceKey>>> WARMING_USERS =
+  private static final Function<Graph, Map<ResourceKey, List<ResourceKey>>> WARMING_USERS =
       Deliveries::indexWarmingUsers;
 
+  private static final Function<Graph, List<ResourceKey>> UNSETTLED_BY_DUMP =
+      graph ->
+          graph.referenced().stream()
+              .filter(
+                  key ->
+                      graph.active(key) == null
+                          || key.type() == ResourceType.SECRET
+                          || key.type() == ResourceType.ROUTE)
+              .toList();
+
   private Deliveries() {}
+
+  /** Of what is referred to, all that can be {@linkplain #isAbsent absent}, and all route tables. */
+  public static SortedSet<ResourceKey> inQuestion(Scene scene) {
+    Graph graph = scene.graph();
+    SortedSet<ResourceKey> keys = new TreeSet<>(graph.derived(UNSETTLED_BY_DUMP));
+    for (Dumped set : scene.admin().dumps().getOrDefault(ResourceType.ENDPOINTS, List.of())) {
+      if (Endpoint.in(set.content()).isEmpty()) {
+        ResourceKey key = new ResourceKey(ResourceType.ENDPOINTS, set.name());
+        if (graph.referenced().contains(key)) {
+          keys.add(key);
+        }
+      }
+    }
+    return keys;
+  }
 
   /** Whether the resource is known not to be there for what is in use. */
   public static boolean isAbsent(Scene scene, ResourceKey key) {
@@ -70,7 +97,7 @@ public final class Deliveries {
   /** An edited config source subscribes anew, while the old subscription keeps the name active. */
   private static boolean hasWaitingNamesake(Scene scene, ResourceKey key) {
     Dumped waiting = scene.graph().warming(key);
-    if (waiting == null || !warmingUsers(scene, key).isEmpty()) {
+    if (waiting == null || !warmingUsers(scene.graph(), key).isEmpty()) {
       return false;
     }
     List<Edge> uses = scene.graph().edgesTo(key);
@@ -100,14 +127,14 @@ public final class Deliveries {
   }
 
   /** The warming listeners and clusters that refer to a resource. */
-  public static List<ResourceKey> warmingUsers(Scene scene, ResourceKey key) {
-    return scene.shared(WARMING_USERS).getOrDefault(key, List.of());
+  public static List<ResourceKey> warmingUsers(Graph graph, ResourceKey key) {
+    return graph.derived(WARMING_USERS).getOrDefault(key, List.of());
   }
 
-  private static Map<ResourceKey, List<ResourceKey>> indexWarmingUsers(Scene scene) {
+  private static Map<ResourceKey, List<ResourceKey>> indexWarmingUsers(Graph graph) {
     Map<ResourceKey, List<ResourceKey>> users = new HashMap<>();
     for (ResourceType type : List.of(ResourceType.LISTENER, ResourceType.CLUSTER)) {
-      for (Node node : scene.graph().nodes(type)) {
+      for (Node node : graph.nodes(type)) {
         Stream.ofNullable(node.warming())
             .flatMap(warming -> References.in(warming.content()).stream())
             .map(Reference::target)

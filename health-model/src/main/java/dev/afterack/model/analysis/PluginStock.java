@@ -172,7 +172,7 @@ final class PluginStock {
       State state = status.state().isFault() ? State.NOT_LOADED : State.UNVERIFIED;
       shown.forEach(plugin -> add(key, plugin, new Judged(state, status.reason())));
     } else if (!scene.graph().isInUse(key)) {
-      Deliveries.warmingUsers(scene, key).stream()
+      Deliveries.warmingUsers(scene.graph(), key).stream()
           .findFirst()
           .ifPresent(user -> shown.forEach(plugin -> add(key, plugin, warming(plugin, user))));
     }

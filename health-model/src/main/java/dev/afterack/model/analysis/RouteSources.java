@@ -166,7 +166,7 @@ public final class RouteSources {
         && mayHaveTimedOutAnew(source)
         && scene.counters().value("listener_manager.listener_modified") == 1
         && scene.counters().isKnownZero(Drops.REMOVALS)
-        && Deliveries.warmingUsers(scene, table).isEmpty()
+        && Deliveries.warmingUsers(scene.graph(), table).isEmpty()
         && usersOf(source).stream().allMatch(edge -> edge.from().type() == ResourceType.LISTENER);
   }
 

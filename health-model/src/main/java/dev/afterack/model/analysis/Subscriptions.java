@@ -1,5 +1,6 @@
 package dev.afterack.model.analysis;
 
+import dev.afterack.model.evidence.StatNames;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.check.Counters;
@@ -20,6 +21,7 @@ import java.util.function.Function;
 public final class Subscriptions {
   public static final String LDS = "listener_manager.lds.";
   public static final String CDS = "cluster_manager.cds.";
+  public static final String UPDATE_TIME = "update_time";
 
   public static final List<String> STATS =
       List.of(
@@ -38,10 +40,7 @@ public final class Subscriptions {
           "upstream_http_filter",
           "upstream_network_filter");
 
-  private static final Function<Value, List<String>> READOUT =
-      cluster -> readoutsUnder(List.of(Counters.prefixOf(cluster)));
-  private static final Function<Graph, Map<ResourceKey, List<String>>> EDS_READOUTS =
-      graph -> KeyedMap.of(graph.keys(ResourceType.ENDPOINTS), key -> edsReadouts(graph, key));
+  
 
   private Subscriptions() {}
 
@@ -71,7 +70,7 @@ public final class Subscriptions {
               .map(kind -> "extension_config_discovery." + kind + "." + name + ".")
               .toList();
 
-      case ROUTE -> scene.shared(ROUTE_PREFIXES).getOrDefault(name, List.of());
+      case ROUTE -> scene.counters().names().derived(ROUTE_PREFIXES).getOrDefault(name, List.of());
       default -> List.of();
     };
   }
@@ -81,25 +80,17 @@ public final class Subscriptions {
     return isWhole(key.type()) ? List.of(prefixOfWhole(key.type())) : prefixes(scene, key);
   }
 
-  /** The text readouts with the version that each of those subscriptions accepted last. */
-  public static List<String> versionReadouts(Scene scene, ResourceKey key) {
-    List<String> known =
-        key.type() == ResourceType.ENDPOINTS ? scene.graph().derived(EDS_READOUTS).get(key) : null;
-    return known != null ? known : readoutsUnder(prefixesOfAny(scene, key));
+  /** The version that each of those subscriptions accepted last; empty where it is not known. */
+  public static List<String> acceptedVersions(Scene scene, ResourceKey key) {
+    List<String> versions = new ArrayList<>(1);
+    for (String prefix : prefixesOfAny(scene, key)) {
+      versions.add(scene.counters().text(prefix + "version_text"));
+    }
+    return versions;
   }
 
-  private static List<String> readoutsUnder(List<String> prefixes) {
-    return prefixes.stream().map(prefix -> prefix + "version_text").toList();
-  }
-
-  /** Nearly every set has one cluster, and then all proxies share its list. */
-  private static List<String> edsReadouts(Graph graph, ResourceKey endpoints) {
-    List<Edge> users = graph.edgesTo(endpoints);
-    Content sole = users.size() == 1 ? graph.content(users.get(0).from()) : null;
-    return sole != null ? sole.derived(READOUT) : readoutsUnder(clusterPrefixes(graph, endpoints));
-  }
-
-  private static List<String> clusterPrefixes(Graph graph, ResourceKey endpoints) {
+  /** Those of the clusters in use that subscribe to an endpoint set. */
+  public static List<String> clusterPrefixes(Graph graph, ResourceKey endpoints) {
     List<String> prefixes = new ArrayList<>(1);
     for (Edge edge : graph.edgesTo(endpoints)) {
       Content cluster = graph.content(edge.from());
@@ -125,10 +116,10 @@ public final class Subscriptions {
   }
 
   // Read off the stats themselves: the listener whose prefix they carry may be long gone.
-  private static final Function<Scene, Map<String, List<String>>> ROUTE_PREFIXES =
-      scene -> {
+  private static final Function<StatNames, Map<String, List<String>>> ROUTE_PREFIXES =
+      names -> {
         Map<String, List<String>> byTable = new HashMap<>();
-        for (String stat : scene.counters().names("http.")) {
+        for (String stat : names.startingWith("http.")) {
           int rds = stat.indexOf(".rds.", "http".length());
           int end = stat.lastIndexOf('.');
           if (rds > 0 && end > rds + ".rds.".length()) {

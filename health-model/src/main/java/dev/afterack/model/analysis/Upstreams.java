@@ -1,5 +1,6 @@
 package dev.afterack.model.analysis;
 
+import java.util.ArrayList;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.Upstream;
@@ -59,6 +60,20 @@ public final class Upstreams {
 
   public static Upstream of(Scene scene, ResourceKey cluster) {
     return scene.shared(ANALYSIS).getOrDefault(cluster, Upstream.UNKNOWN);
+  }
+
+  /** In order. */
+  public static List<ResourceKey> notHealthy(Scene scene) {
+    List<ResourceKey> found = new ArrayList<>();
+    scene
+        .shared(ANALYSIS)
+        .forEach(
+            (cluster, upstream) -> {
+              if (upstream != Upstream.HEALTHY) {
+                found.add(cluster);
+              }
+            });
+    return found;
   }
 
   /** A host that fails its checks keeps {@code eds_health_status: HEALTHY}, so both count. */

@@ -1,5 +1,6 @@
 package dev.afterack.model.check;
 
+import dev.afterack.model.evidence.StatNames;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.AdminEvidence;
@@ -86,6 +87,10 @@ public final class Counters {
   /** The names of the counters and gauges that begin with a prefix, sorted. */
   public List<String> names(String prefix) {
     return current().names(prefix);
+  }
+
+  public StatNames names() {
+    return current().names();
   }
 
   /** The stats as {@code /stats} lists them, for a finding's evidence. */

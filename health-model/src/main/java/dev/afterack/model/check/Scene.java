@@ -1,5 +1,6 @@
 package dev.afterack.model.check;
 
+import dev.afterack.model.content.Content;
 import dev.afterack.model.Policy;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
@@ -28,6 +29,13 @@ import org.jspecify.annotations.Nullable;
  * nothing: no dump is known and every stat is hidden.
  */
 public final class Scene {
+  private static final Function<Value, Boolean> USES_DELTA =
+      bootstrap ->
+          !Place.find(
+                  bootstrap.get("dynamic_resources"),
+                  place -> place.value().get("api_type").text().contains("DELTA"))
+              .isEmpty();
+
   private final Evidence evidence;
   private final AdminEvidence admin;
   private final @Nullable AdminEvidence earlier;
@@ -143,9 +151,8 @@ public final class Scene {
 
   /** Whether the bootstrap subscribes with delta xDS, where a response holds only what changed. */
   public boolean usesDelta() {
-    Value sources = admin.process().bootstrapTree().get("dynamic_resources");
-    return !Place.find(sources, place -> place.value().get("api_type").text().contains("DELTA"))
-        .isEmpty();
+    Content bootstrap = admin.process().bootstrap();
+    return bootstrap != null && bootstrap.derived(USES_DELTA);
   }
 
   public Policy policy() {

@@ -1,5 +1,6 @@
 package dev.afterack.model.engine;
 
+import java.util.Objects;
 import dev.afterack.model.Assessment;
 import dev.afterack.model.Keepsake;
 import dev.afterack.model.Memory;
@@ -67,11 +68,12 @@ public final class Assessor {
     this.restarted =
         admin != null && knownStart != null && !knownStart.equals(admin.process().startedAt());
     this.earlier = pollBefore();
+    Footing footing = memory.footing();
     this.scene =
         new Scene(
             evidence,
             earlier.admin(),
-            memory.graph(),
+            footing == null ? null : footing.graph(),
             new Notes(earlier.notes()),
             policy,
             STAT_FILTER,
@@ -95,7 +97,7 @@ public final class Assessor {
     (unknown != null ? Rules.WITHOUT_EVIDENCE : scene.isGrpc() ? Rules.GRPC : Rules.ALL)
         .forEach(rule -> rule.check(scene, report));
     Ruling ruling = new Ruling(scene, report, sightings, memory, restarted, unknown != null);
-    SortedMap<ResourceKey, ResourceStatus> resources =
+    States.Resolved resolved =
         unknown == null
             ? new States(
                     scene,
@@ -104,14 +106,18 @@ public final class Assessor {
                     memory,
                     new Provenances(scene, !restarted, ruling.findings()))
                 .resolve()
-            : States.withoutEvidence(memory.assessment(), unknown, now);
+            : null;
+    SortedMap<ResourceKey, ResourceStatus> resources =
+        resolved != null
+            ? resolved.resources()
+            : States.withoutEvidence(memory.assessment(), Objects.requireNonNull(unknown), now);
     ReadinessLatch latch =
         new ReadinessLatch(scene, restarted ? Map.of() : memory.keepsake().notes());
     Readiness readiness = latch.update(unknown == null || isIdleGrpc(), resources, ruling);
     Verdicts.Judged judged =
         unknown != null
             ? new Verdicts.Judged(Verdict.UNKNOWN, unknown)
-            : Verdicts.judge(scene, ruling, Statuses.outlines(resources), false);
+            : Verdicts.judge(scene, ruling, resources, false);
     Intent intent = evidence.csds().latest();
     Intent fresh = scene.intent();
 
@@ -139,7 +145,8 @@ public final class Assessor {
             fresh == null ? null : fresh.resources(),
             new Stocktaking(scene, resources, ruling.findings(), ruling.doubted())
                 .inventory(memory.assessment(), unknown));
-    return remember(assessment, ruling, latch);
+    return remember(
+        assessment, ruling, latch, resolved != null ? resolved.footing() : memory.footing());
   }
 
   private <T> T asBefore(Function<Assessment, T> part, T now) {
@@ -152,7 +159,7 @@ public final class Assessor {
     return newer.equals(older) ? older : newer;
   }
 
-  private Outcome remember(Assessment assessment, Ruling ruling, ReadinessLatch latch) {
+  private Outcome remember(Assessment assessment, Ruling ruling, ReadinessLatch latch, @Nullable Footing footing) {
     boolean known = assessment.verdict() != Verdict.UNKNOWN;
     Map<String, String> kept =
         new HashMap<>(
@@ -161,7 +168,7 @@ public final class Assessor {
     latch.writeNotes(kept);
     Verdict recorded =
         known
-            ? Verdicts.judge(scene, ruling, Statuses.outlines(assessment.resources()), true)
+            ? Verdicts.judge(scene, ruling, assessment.resources(), true)
                 .verdict()
             : Verdict.UNKNOWN;
     Chronicle chronicle = new Chronicle(memory, assessment, scene);
@@ -178,7 +185,7 @@ public final class Assessor {
             latest,
             known || restarted ? earlier : memory.earlier(),
             sightings.remembered(!known),
-            known ? scene.graph() : memory.graph());
+            footing);
     return new Outcome(
         assessment,
         next,

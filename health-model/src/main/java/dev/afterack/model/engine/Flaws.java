@@ -50,6 +50,10 @@ final class Flaws {
     }
   }
 
+  Set<ResourceKey> singledOut() {
+    return found.keySet();
+  }
+
   List<Flaw> of(ResourceKey key, Provenance before) {
     if (!found.containsKey(key)) {
       return List.of();

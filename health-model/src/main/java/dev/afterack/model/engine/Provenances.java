@@ -1,5 +1,9 @@
 package dev.afterack.model.engine;
 
+import java.util.HashSet;
+import java.util.Set;
+import java.util.Map;
+import java.util.HashMap;
 import dev.afterack.model.Finding;
 import dev.afterack.model.Provenance;
 import dev.afterack.model.ResourceKey;
@@ -28,6 +32,9 @@ final class Provenances {
   private final Flaws flaws;
   private final Versions versions;
 
+  /** One response assigns many endpoint sets. */
+  private final Map<Long, Instant> times = new HashMap<>();
+
   Provenances(Scene scene, boolean sameProcess, List<Finding> findings) {
     this.flaws = new Flaws(scene, findings);
     this.scene = scene;
@@ -36,7 +43,20 @@ final class Provenances {
     this.versions = new Versions(scene);
   }
 
-  Provenance of(ResourceKey key, @Nullable Dumped live, @Nullable ResourceStatus before) {
+  /** {@code singledOut} are the resources of which the rules have said something. */
+  Footing footing(Set<ResourceKey> singledOut) {
+    Set<ResourceKey> all = new HashSet<>(singledOut);
+    all.addAll(flaws.singledOut());
+    all.addAll(versions.singledOut());
+    return Footing.of(scene, versions.premises(), all);
+  }
+
+  boolean isOfSameProcess() {
+    return sameProcess;
+  }
+
+  Provenance of(
+      ResourceKey key, @Nullable Dumped live, Ties ties, @Nullable ResourceStatus before) {
     if (live == null) {
       return Provenance.NONE;
     }
@@ -62,17 +82,17 @@ final class Provenances {
         receivedAt,
         versions.of(key, live, asIntended, same ? was : null),
         asIntended,
-        isLeftOver(key),
+        isLeftOver(key, ties),
         eras(key, live, was),
         flaws.of(key, was),
         key.type() == ResourceType.SECRET && Handshakes.of(scene).isChoiceUnseen(key));
   }
 
-  private boolean isLeftOver(ResourceKey key) {
+  private boolean isLeftOver(ResourceKey key, Ties ties) {
     return !Subscriptions.isWhole(key.type())
         && scene.graph().knows(ResourceType.LISTENER)
-        && !scene.graph().isInUse(key)
-        && Deliveries.warmingUsers(scene, key).isEmpty();
+        && !ties.inUse()
+        && !ties.awaited();
   }
 
   private List<Provenance.Era> eras(ResourceKey key, Dumped live, Provenance was) {
@@ -87,6 +107,6 @@ final class Provenances {
   /** The endpoints dump has no times. */
   private @Nullable Instant lastAssignment(ResourceKey key) {
     long millis = versions.acceptedAt(key);
-    return millis == 0 ? null : Instant.ofEpochMilli(millis);
+    return millis == 0 ? null : times.computeIfAbsent(millis, Instant::ofEpochMilli);
   }
 }

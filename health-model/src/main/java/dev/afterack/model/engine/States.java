@@ -1,5 +1,7 @@
 package dev.afterack.model.engine;
 
+import java.util.function.Predicate;
+import java.util.ArrayList;
 import dev.afterack.model.Assessment;
 import dev.afterack.model.Keepsake;
 import dev.afterack.model.Memory;
@@ -38,14 +40,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives every resource its state: what the dumps prove, unless a rule has marked it worse. */
 final class States {
-  private static final Function<Graph, KeyIndex> DUMPED_OR_UNREAD = States::dumpedOrUnread;
+  record Resolved(SortedMap<ResourceKey, ResourceStatus> resources, Footing footing) {}
 
   private final Scene scene;
   private final Graph graph;
   private final Report report;
   private final Memory memory;
   private final Provenances provenances;
-  private final Dependencies dependencies;
+  
   private final Map<ResourceKey, Mark> marks = new HashMap<>();
 
   States(Scene scene, Report report, Ruling ruling, Memory memory, Provenances provenances) {
@@ -54,7 +56,7 @@ final class States {
     this.graph = scene.graph();
     this.report = report;
     this.memory = memory;
-    this.dependencies = new Dependencies(scene, memory.graph());
+    
     ruling.marks().forEach(mark -> marks.merge(mark.key(), mark, States::worse));
   }
 
@@ -76,6 +78,7 @@ final class States {
     return Statuses.of(
         KeyIndex.of(before.resources().keySet()),
         before.resources(),
+        key -> false,
         (key, was) -> unproven(Objects.requireNonNull(was), reason, now));
   }
 
@@ -97,15 +100,51 @@ final class States {
             was.provenance());
   }
 
-  SortedMap<ResourceKey, ResourceStatus> resolve() {
+  Resolved resolve() {
     Assessment previous = memory.assessment();
-    SortedMap<ResourceKey, ResourceStatus> known =
-        previous == null ? Collections.emptySortedMap() : previous.resources();
-    return Statuses.of(keys(), known, this::status);
+    Footing last = memory.footing();
+    Footing footing = provenances.footing(singledOut());
+    Predicate<ResourceKey> stands =
+        last != null
+                && previous != null
+                && previous.verdict() != Verdict.UNKNOWN
+                && provenances.isOfSameProcess()
+            ? footing.standsAsOn(last)
+            : key -> false;
+    List<ResourceKey> changed = new ArrayList<>();
+    SortedMap<ResourceKey, ResourceStatus> resources =
+        Statuses.of(
+            keys(),
+            previous == null ? Collections.emptySortedMap() : previous.resources(),
+            stands,
+            (key, was) -> {
+              ResourceStatus status = status(key, was);
+              if (Footing.follows(key) && (!status.equals(was) || mayBecomeAsIntended(status))) {
+                changed.add(key);
+              }
+              return status;
+            });
+    return new Resolved(resources, footing.after(changed));
+  }
+
+  private Set<ResourceKey> singledOut() {
+    Set<ResourceKey> keys = new HashSet<>(marks.keySet());
+    keys.addAll(report.servingOverrides().keySet());
+    keys.addAll(report.proofs().keySet());
+    keys.addAll(scene.evidence().maybeWarming());
+    keys.addAll(memory.keepsake().states().keySet());
+    return keys;
+  }
+
+  /** A later read, or a change of its hosts, can do that. */
+  private boolean mayBecomeAsIntended(ResourceStatus status) {
+    return status.live() != null
+        && !status.provenance().asIntended()
+        && scene.intended(status.key()) != null;
   }
 
   private KeyIndex keys() {
-    KeyIndex dumped = graph.derived(DUMPED_OR_UNREAD);
+    KeyIndex dumped = Ties.in(graph).keys();
     Set<ResourceKey> others = new HashSet<>(marks.keySet());
     Intent intent = scene.intent();
     if (intent != null && !scene.isGrpc()) {
@@ -125,27 +164,18 @@ final class States {
         : KeyIndex.of(Stream.concat(dumped.stream(), others.stream()).toList());
   }
 
-  private static KeyIndex dumpedOrUnread(Graph graph) {
-    Set<ResourceKey> keys = new LinkedHashSet<>();
-    for (ResourceType type : ResourceType.values()) {
-      graph.nodes(type).stream()
-          .filter(node -> node.current() != null)
-          .forEach(node -> keys.add(node.key()));
-    }
-    graph.referenced().stream().filter(key -> !graph.knows(key.type())).forEach(keys::add);
-    return KeyIndex.of(keys);
-  }
+  
 
   private ResourceStatus status(ResourceKey key, @Nullable ResourceStatus before) {
     Node node = graph.node(key);
     Dumped shown = node == null ? null : node.current();
     Intended intended = scene.intended(key);
-    boolean inUse = graph.isInUse(key);
-    Mark byDump = byDump(key, node, inUse, intended);
+    Ties ties = Ties.of(graph, key);
+    Mark byDump = byDump(key, node, ties, intended);
     Mark marked = marks.get(key);
     // A rule's reason says more than the dump's, so it wins a tie.
     Mark mark = marked == null ? byDump : worse(marked, byDump);
-    boolean serving = !scene.isStarting() && shown != null && shown.phase().serves() && inUse;
+    boolean serving = !scene.isStarting() && shown != null && shown.phase().serves() && ties.inUse();
     Content live = shown == null ? null : shown.content();
 
     return new ResourceStatus(
@@ -158,13 +188,14 @@ final class States {
         live,
         intended == null ? null : intended.content(),
         since(key, mark.state(), shown, before),
-        dependencies.references(key, live, before),
-        dependencies.needs(key, live, before),
-        provenances.of(key, shown, before));
+        ties.references(),
+        ties.needsIn(scene),
+        provenances.of(key, shown, ties, before));
   }
 
   private Mark byDump(
-      ResourceKey key, @Nullable Node node, boolean inUse, @Nullable Intended intended) {
+      ResourceKey key, @Nullable Node node, Ties ties, @Nullable Intended intended) {
+    boolean inUse = ties.inUse();
     if (node == null || node.current() == null) {
       return undumped(key, intended);
     }
@@ -178,7 +209,7 @@ final class States {
     if (scene.isStarting()) {
       return new Mark(key, ResourceState.PENDING, "Envoy is still starting.");
     }
-    if (!inUse && !Deliveries.warmingUsers(scene, key).isEmpty()) {
+    if (!inUse && ties.awaited()) {
       return new Mark(key, ResourceState.PENDING, "Only what is still warming refers to it.");
     }
     if (!inUse && graph.knows(ResourceType.LISTENER)) {
@@ -239,8 +270,8 @@ final class States {
   private @Nullable String version(ResourceKey key, Dumped shown) {
     String version = shown.version();
     if (key.type() == ResourceType.ENDPOINTS && version.isEmpty()) {
-      List<String> readouts = Subscriptions.versionReadouts(scene, key);
-      version = readouts.isEmpty() ? "" : scene.counters().text(readouts.get(0));
+      List<String> accepted = Subscriptions.acceptedVersions(scene, key);
+      version = accepted.isEmpty() ? "" : accepted.get(0);
     }
     return version.isEmpty() ? null : version;
   }

@@ -1,5 +1,7 @@
 package dev.afterack.model.engine;
 
+import dev.afterack.model.Statuses;
+import java.util.Map;
 import dev.afterack.model.Finding;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceState;
@@ -22,7 +24,7 @@ final class Verdicts {
 
   /** With {@code ignoreChurn}, pending endpoints do not count: they would flood the history. */
   static Judged judge(
-      Scene scene, Ruling ruling, Collection<ResourceStatus> resources, boolean ignoreChurn) {
+      Scene scene, Ruling ruling, Map<ResourceKey, ResourceStatus> resources, boolean ignoreChurn) {
     List<Finding> findings = ruling.findings();
     if (!findings.isEmpty() && findings.get(0).severity() != Severity.INFO) {
       Finding worst = findings.get(0);
@@ -32,15 +34,15 @@ final class Verdicts {
     if (scene.isStarting()) {
       return new Judged(Verdict.CONVERGING, "Envoy is still starting.");
     }
-    int unverified = 0;
-    for (ResourceStatus status : resources) {
+    List<ResourceStatus> unproven = Statuses.notEffective(resources);
+    for (ResourceStatus status : unproven) {
       if (status.state() == ResourceState.PENDING
           && !(ignoreChurn && status.key().type() == ResourceType.ENDPOINTS)) {
         return new Judged(
             Verdict.CONVERGING,
             Sentences.capitalized(status.key().described()) + " is pending. " + status.reason());
       }
-      unverified += status.state() == ResourceState.EFFECTIVE ? 0 : 1;
+      
     }
     Intent intent = scene.intent();
     for (ResourceType type : ResourceType.values()) {
@@ -58,7 +60,7 @@ final class Verdicts {
     }
     return new Judged(
         Verdict.OK,
-        (resources.size() - unverified)
+        (resources.size() - unproven.size())
             + " of "
             + Sentences.count(resources.size(), "resource")
             + " proven in effect, and no fault found.");

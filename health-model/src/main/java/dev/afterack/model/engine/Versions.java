@@ -45,6 +45,20 @@ final class Versions {
   /** When a NACK of a type was last counted that named no resource, on our clock. */
   private static final String REFUSED_AT = "versions/refused-at/";
 
+  /** All that the versions of any cluster or endpoint set depend on, beside its own stats. */
+  record Premises(
+      boolean justBroke,
+      long brokeAfter,
+      @Nullable Instant clustersRefusedAt,
+      Set<ResourceType> unsettled,
+      List<String> clustersVersion,
+      long clustersAcceptedAt) {
+    /** Whether the time of an endpoint set's last response counts. */
+    boolean goesByTimes() {
+      return brokeAfter >= 0;
+    }
+  }
+
   private final Scene scene;
   private final VersionLists lists = new VersionLists();
   private final Counters counters;
@@ -67,6 +81,21 @@ final class Versions {
       followRefusals(ResourceType.CLUSTER);
     }
     Refusals.of(scene).forEach(refusal -> appliedThoughRefused.addAll(refusal.applied()));
+  }
+
+  Premises premises() {
+    ResourceKey any = new ResourceKey(ResourceType.CLUSTER, "");
+    return new Premises(
+        justBroke,
+        brokeAfter,
+        refusedAt.get(ResourceType.CLUSTER),
+        scene.admin().unsettled(),
+        Subscriptions.acceptedVersions(scene, any),
+        acceptedAt(any));
+  }
+
+  Set<ResourceKey> singledOut() {
+    return appliedThoughRefused;
   }
 
   /** A control plane that restarted may reuse a version for other contents, and send nothing. */
@@ -206,8 +235,7 @@ final class Versions {
 
   private String agreedVersion(ResourceKey key) {
     String agreed = "";
-    for (String readout : Subscriptions.versionReadouts(scene, key)) {
-      String text = counters.text(readout);
+    for (String text : Subscriptions.acceptedVersions(scene, key)) {
       if (!text.isEmpty() && !agreed.isEmpty() && !text.equals(agreed)) {
         return "";
       }
@@ -219,7 +247,7 @@ final class Versions {
   /** In milliseconds on Envoy's clock; zero if unknown. */
   long acceptedAt(ResourceKey key) {
     return Subscriptions.prefixesOfAny(scene, key).stream()
-        .mapToLong(prefix -> counters.value(prefix + "update_time"))
+        .mapToLong(prefix -> counters.value(prefix + Subscriptions.UPDATE_TIME))
         .max()
         .orElse(0);
   }

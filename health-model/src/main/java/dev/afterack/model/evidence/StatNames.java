@@ -1,5 +1,6 @@
 package dev.afterack.model.evidence;
 
+import java.util.function.Function;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collection;
@@ -19,6 +20,7 @@ public final class StatNames {
 
   private final int hash;
   private final Map<String, int[]> bySuffix = new ConcurrentHashMap<>();
+  private final Map<Function<StatNames, ?>, Object> derived = new ConcurrentHashMap<>();
   private final boolean ascii;
 
   StatNames(Collection<String> unsorted) {
@@ -109,7 +111,13 @@ public final class StatNames {
                 .toArray());
   }
 
-  List<String> startingWith(String prefix) {
+  /** Memoises a pure function of the names. The function is the key, so keep it in a constant. */
+  @SuppressWarnings("unchecked") // Each function's result is stored under that function.
+  public <T> T derived(Function<StatNames, T> derivation) {
+    return (T) derived.computeIfAbsent(derivation, unused -> derivation.apply(this));
+  }
+
+  public List<String> startingWith(String prefix) {
     int start = positionFrom(prefix);
     int end = positionFrom(prefix + Character.MAX_VALUE);
     return Collections.unmodifiableList(Arrays.asList(names).subList(start, end));

@@ -1,5 +1,6 @@
 package dev.afterack.model.evidence;
 
+import java.util.function.Consumer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -64,6 +65,28 @@ public final class Stats {
       throw new IllegalArgumentException("the stats have different names");
     }
     values.forEachDifference(other.values, action);
+  }
+
+  /** Tells each name that ends so and has another value in any other stats, perhaps twice. */
+  public void forEachDifference(Stats other, String suffix, Consumer<String> action) {
+    if (names.equals(other.names)) {
+      values.forEachDifference(
+          other.values,
+          position -> {
+            if (names.get(position).endsWith(suffix)) {
+              action.accept(names.get(position));
+            }
+          });
+      return;
+    }
+    for (StatNames either : List.of(names, other.names)) {
+      for (int position : either.endingWith(suffix)) {
+        String name = either.get(position);
+        if (value(name) != other.value(name)) {
+          action.accept(name);
+        }
+      }
+    }
   }
 
   /** Whether any stat whose name ends so is above zero. The suffix is a constant. */

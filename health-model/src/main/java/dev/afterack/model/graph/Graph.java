@@ -1,5 +1,7 @@
 package dev.afterack.model.graph;
 
+import java.util.function.Consumer;
+import dev.afterack.model.content.Struct;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.content.Content;
@@ -46,6 +48,14 @@ public final class Graph {
               graph.reachableFrom(
                   graph.roots(ResourceType.LISTENER), edge -> !graph.exemptions.isIdle(edge)));
 
+  private static final Function<Value, String> DIGEST_WITHOUT_NODE =
+      bootstrap -> {
+        Map<String, Value> fields = new HashMap<>();
+        bootstrap.fields().forEach(field -> fields.put(field, bootstrap.get(field)));
+        fields.remove("node");
+        return Content.of(Struct.of(fields)).digest();
+      };
+
   private final Map<ResourceType, Section> sections = new EnumMap<>(ResourceType.class);
   private final Set<ResourceType> excerpts;
   private final @Nullable Content bootstrap;
@@ -59,7 +69,8 @@ public final class Graph {
 
   /**
    * @param excerpts the types of which the dumps hold only some entries
-   * @param before an earlier graph, whose work is taken over as far as it still holds
+   * @param before an earlier graph, whose work is taken over as far as it still holds, as is that
+   *     of other proxies; null to work everything out
    */
   public Graph(
       Map<ResourceType, List<Dumped>> dumps,
@@ -73,10 +84,28 @@ public final class Graph {
             sections.put(
                 type,
                 Section.of(type, entries, before == null ? Section.EMPTY : before.section(type))));
-    links =
-        before != null && linksAs(before)
-            ? before.links
-            : new Links(roots(ResourceType.LISTENER, ResourceType.CLUSTER), this::newEdges);
+    if (before == null) {
+      links = newLinks("");
+    } else if (linksAs(before)) {
+      links = before.links;
+    } else {
+      String fingerprint = fingerprint();
+      links = Links.shared(fingerprint, () -> newLinks(fingerprint));
+    }
+  }
+
+  private Links newLinks(String fingerprint) {
+    return new Links(
+        fingerprint, roots(ResourceType.LISTENER, ResourceType.CLUSTER), this::newEdges);
+  }
+
+  private String fingerprint() {
+    StringBuilder text =
+        new StringBuilder(bootstrap == null ? "" : bootstrap.derived(DIGEST_WITHOUT_NODE));
+    sections.forEach(
+        (type, section) ->
+            text.append(knows(type) ? '+' : '-').append(type).append(section.fingerprint()));
+    return text.toString();
   }
 
   private boolean linksAs(Graph other) {
@@ -86,14 +115,19 @@ public final class Graph {
         && sections.keySet().stream().allMatch(type -> section(type).linksAs(other.section(type)));
   }
 
-  /** Whether the two differ at most in versions, times and the hosts of endpoint sets. */
+  /** Tells each resource of a type whose entries differ in another graph. */
+  public void forEachDifference(ResourceType type, Graph other, Consumer<ResourceKey> action) {
+    section(type).forEachDifference(other.section(type), action);
+  }
+
+  /** If so, the two differ at most in their node, versions, times and hosts of endpoint sets. */
   public boolean sharesLinksWith(Graph other) {
     return links == other.links;
   }
 
   /**
-   * Memoises an analysis from poll to poll, so it must read no version, no time and no endpoint
-   * set's contents. The function is the key, so keep it in a constant.
+   * Memoises an analysis for later polls and other proxies, so it must read no version, no time, no
+   * endpoint set's contents and no node. The function is the key, so keep it in a constant.
    */
   public <T> T derived(Function<Graph, T> analysis) {
     return memoised(analysis, analysis);

@@ -24,6 +24,9 @@ public final class KeyIndex extends AbstractList<ResourceKey> implements RandomA
 
   private final int hash;
 
+  /** Made on demand. A race makes it twice. */
+  private @Nullable Runs runs;
+
   private KeyIndex(ResourceKey[] keys) {
     this.keys = keys;
     this.hash = Arrays.hashCode(keys);
@@ -64,6 +67,15 @@ public final class KeyIndex extends AbstractList<ResourceKey> implements RandomA
       }
     }
     return -1;
+  }
+
+  public Runs runs() {
+    Runs known = runs;
+    if (known == null) {
+      known = new Runs(this);
+      runs = known;
+    }
+    return known;
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.afterack.model.graph;
 
+import java.util.function.Supplier;
+import java.util.WeakHashMap;
+import java.lang.ref.WeakReference;
 import dev.afterack.model.ResourceKey;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -11,8 +14,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What is in use, and the references to and from it. They outlast most polls. */
+/**
+ * What is in use, and the references to and from it. They outlast most polls, and proxies with the
+ * same contents share them.
+ */
 final class Links {
+  private static final Map<String, WeakReference<Links>> BY_FINGERPRINT = new WeakHashMap<>();
+
+  /** Keeps its entry in that map alive. */
+  private final String fingerprint;
   private final KeyIndex inUse;
   private final KeyedMap<List<Edge>> outgoing;
 
@@ -22,7 +32,11 @@ final class Links {
   private final int[] starts;
   private final Map<Object, Object> derived = new ConcurrentHashMap<>();
 
-  Links(Collection<ResourceKey> roots, Function<ResourceKey, List<Edge>> edgesFrom) {
+  Links(
+      String fingerprint,
+      Collection<ResourceKey> roots,
+      Function<ResourceKey, List<Edge>> edgesFrom) {
+    this.fingerprint = fingerprint;
     Map<ResourceKey, List<Edge>> reached = new LinkedHashMap<>();
     Deque<ResourceKey> queue = new ArrayDeque<>(roots);
     while (!queue.isEmpty()) {
@@ -46,6 +60,19 @@ final class Links {
     Edge[] byTarget = new Edge[all.size()];
     all.forEach(edge -> byTarget[next[inUse.positionOf(edge.to())]++] = edge);
     incoming = List.of(byTarget);
+  }
+
+  /** Those in use under this fingerprint, or else new ones. */
+  static synchronized Links shared(String fingerprint, Supplier<Links> maker) {
+    WeakReference<Links> known = BY_FINGERPRINT.get(fingerprint);
+    Links links = known == null ? null : known.get();
+    if (links == null) {
+      links = maker.get();
+      // A put alone would leave the entry under the key of the links that are gone.
+      BY_FINGERPRINT.remove(fingerprint);
+      BY_FINGERPRINT.put(links.fingerprint, new WeakReference<>(links));
+    }
+    return links;
   }
 
   KeyIndex inUse() {

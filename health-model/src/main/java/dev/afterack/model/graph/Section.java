@@ -1,5 +1,7 @@
 package dev.afterack.model.graph;
 
+import dev.afterack.model.content.Content;
+import java.util.function.Consumer;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.evidence.Dumped;
@@ -24,6 +26,9 @@ final class Section extends AbstractList<Node> {
 
   /** Where in {@link #order} each node's entries begin; null if each node has one. */
   private final int @Nullable [] starts;
+
+  /** Made on demand. A race makes it twice. */
+  private @Nullable String fingerprint;
 
   private Section(List<Dumped> entries, KeyIndex keys, int[] order, int @Nullable [] starts) {
     this.entries = entries;
@@ -125,13 +130,50 @@ final class Section extends AbstractList<Node> {
 
   private boolean linksAs(Dumped entry, Dumped was) {
     // Where a name is there twice, the times decide which entry is active.
-    if (entry.phase() != was.phase()
-        || (starts != null && !Objects.equals(entry.updatedAt(), was.updatedAt()))) {
-      return false;
+    return entry.phase() == was.phase()
+        && (starts == null || Objects.equals(entry.updatedAt(), was.updatedAt()))
+        && linkingDigest(entry).equals(linkingDigest(was));
+  }
+
+  private String linkingDigest(Dumped entry) {
+    return keys.get(0).type() == ResourceType.ENDPOINTS && References.in(entry.content()).isEmpty()
+        ? ""
+        : entry.content().digest();
+  }
+
+  /** A digest of all that {@link Links} depend on, the same on every proxy that has it. */
+  String fingerprint() {
+    if (fingerprint == null) {
+      StringBuilder text = new StringBuilder();
+      for (Node node : this) {
+        Dumped active = node.active();
+        text.append(node.key().name().length()).append(' ').append(node.key().name());
+        for (Dumped entry : node.entries()) {
+          text.append(entry.equals(active) ? '*' : ' ').append(entry.phase());
+          text.append(linkingDigest(entry));
+        }
+        text.append('\n');
+      }
+      fingerprint = Content.digestOf(text.toString());
     }
-    return entry.content().equals(was.content())
-        || (keys.get(0).type() == ResourceType.ENDPOINTS
-            && References.in(entry.content()).isEmpty()
-            && References.in(was.content()).isEmpty());
+    return fingerprint;
+  }
+
+  /** Tells each key whose entries differ in the other, perhaps more than once. */
+  @SuppressWarnings("ReferenceEquality")
+  void forEachDifference(Section other, Consumer<ResourceKey> action) {
+    if (entries == other.entries) {
+      return;
+    }
+    if (order == other.order && starts == null) {
+      for (int at = 0; at < order.length; at++) {
+        if (!entries.get(order[at]).equals(other.entries.get(order[at]))) {
+          action.accept(keys.get(at));
+        }
+      }
+      return;
+    }
+    stream().filter(node -> !node.equals(other.node(node.key()))).map(Node::key).forEach(action);
+    other.keys.stream().filter(key -> !keys.contains(key)).forEach(action);
   }
 }

@@ -57,7 +57,7 @@ final class NoHealthyEndpoints implements Rule {
     }
     Graph graph = scene.graph();
     Set<ResourceKey> blamed = report.blamed();
-    for (ResourceKey cluster : graph.keys(ResourceType.CLUSTER)) {
+    for (ResourceKey cluster : Upstreams.notHealthy(scene)) {
       if (lacksHosts(scene, cluster)
           && graph.active(cluster) != null
           && !Demand.isOnlyCalled(graph, cluster)

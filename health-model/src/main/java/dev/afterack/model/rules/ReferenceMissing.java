@@ -44,7 +44,7 @@ final class ReferenceMissing implements Rule {
     }
     Graph graph = scene.graph();
     Set<ResourceKey> blamed = report.blamed();
-    for (ResourceKey key : graph.referenced()) {
+    for (ResourceKey key : Deliveries.inQuestion(scene)) {
       if (!Deliveries.isAbsent(scene, key)) {
         if (key.type() == ResourceType.ROUTE && !blamed.contains(key)) {
           checkEachUser(scene, report, key);

@@ -27,11 +27,11 @@ class GraphReuseTest {
     FakeProxy proxy = FakeProxy.healthy();
     int reused = 0;
     for (int step = 0; step < 150; step++) {
-      Graph before = proxy.outcome == null ? null : proxy.outcome.memory().graph();
+      Graph before = proxy.outcome == null ? null : proxy.outcome.memory().footing().graph();
       change(proxy, random);
       proxy.adminFailure = random.nextInt(12) == 0 ? PollFailure.Cause.REFUSED : null;
       proxy.pollFor(proxy.policy.interval().multipliedBy(proxy.adminFailure == null ? 0 : 3));
-      reused += before != null && proxy.outcome.memory().graph().sharesLinksWith(before) ? 1 : 0;
+      reused += before != null && proxy.outcome.memory().footing().graph().sharesLinksWith(before) ? 1 : 0;
     }
     assertThat(reused).isBetween(20, 130);
   }
@@ -70,14 +70,28 @@ class GraphReuseTest {
   void movingAnEndpointKeepsTheLinksAndEveryOtherStatus() {
     FakeProxy proxy = FakeProxy.healthy().put("cluster/shop", Configs.edsCluster("shop"));
     proxy.put("endpoints/shop", Configs.endpoints("shop", 80)).settle();
-    Graph graph = proxy.outcome.memory().graph();
+    Graph graph = proxy.outcome.memory().footing().graph();
     var cluster = proxy.status("cluster/shop");
 
     proxy.put("endpoints/shop", Configs.endpoints("shop", 81)).poll();
 
-    assertThat(proxy.outcome.memory().graph().sharesLinksWith(graph)).isTrue();
+    assertThat(proxy.outcome.memory().footing().graph().sharesLinksWith(graph)).isTrue();
     assertThat(proxy.status("cluster/shop")).isEqualTo(cluster);
     assertThat(proxy.status("endpoints/shop").live().toString()).contains("81");
+  }
+
+  @Test
+  void proxiesShareLinksUnlessMoreThanTheirNodesDiffer() {
+    String bootstrap = "{node: {id: %s}, stats_sinks: [{tcp_cluster_name: %s}]}";
+    Graph one = graphWith(bootstrap.formatted("one", "shop"));
+    assertThat(graphWith(bootstrap.formatted("two", "shop")).sharesLinksWith(one)).isTrue();
+    assertThat(graphWith(bootstrap.formatted("one", "cart")).sharesLinksWith(one)).isFalse();
+  }
+
+  private static Graph graphWith(String bootstrap) {
+    FakeProxy proxy = FakeProxy.healthy();
+    proxy.bootstrap = bootstrap;
+    return proxy.poll().outcome.memory().footing().graph();
   }
 
   @Test

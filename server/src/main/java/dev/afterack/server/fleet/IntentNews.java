@@ -42,7 +42,7 @@ final class IntentNews {
 
   /** Its grace may end with this read, though a finding has the say on the verdict. */
   private static boolean hasPending(Assessment last) {
-    return Statuses.outlines(last.resources()).stream()
+    return Statuses.notEffective(last.resources()).stream()
         .anyMatch(status -> status.state() == ResourceState.PENDING);
   }
 
