@@ -53,6 +53,13 @@ choose_size() {
   esac
 }
 
+# Where the kernel gives them on request. Elsewhere the flag is of no use, or prints a warning.
+huge_pages() {
+  if grep -qs '\[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
+    echo -XX:+UseTransparentHugePages
+  fi
+}
+
 # Sets $flags for the arguments of afterack. JAVA_OPTS comes last, and so wins.
 choose_flags() {
   memory=$(memory_mib 2>/dev/null) || true
@@ -70,13 +77,12 @@ choose_flags() {
       ;;
     once)
       # Nearly all that is read stays to the end, so growing the heap by steps would only take time.
-      heap='' collector=-XX:+UseSerialGC
-      if grep -qs '\[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
-        heap=-XX:+UseTransparentHugePages
-      fi
+      heap=$(huge_pages) collector=-XX:+UseSerialGC
       ;;
     fleet)
-      heap=-Xms128m compiler=''
+      heap="-Xms128m $(huge_pages)"
+      # Inlining takes most of the compiler's time, and it compiles anew just when a push comes.
+      compiler='-XX:FreqInlineSize=100 -XX:InlineSmallCode=1000 -XX:MaxInlineLevel=8'
       if [ "${memory:-0}" -ge 1536 ] && [ "$memory" -le 2048 ]; then share=78; fi
       # A small young generation keeps pauses short. G1 would double the heap whenever they add
       # up; here it grows with its live size alone.
@@ -85,6 +91,7 @@ choose_flags() {
         -XX:GCTimeRatio=1 -XX:+UnlockExperimentalVMOptions -XX:G1ExpandByPercentOfAvailable=0
         -XX:MinHeapFreeRatio=15 -XX:MaxHeapFreeRatio=20 -XX:G1ReservePercent=5
         -XX:G1MixedGCLiveThresholdPercent=90 -XX:G1HeapWastePercent=2
+        -XX:-G1UseAdaptiveIHOP -XX:InitiatingHeapOccupancyPercent=88
         -XX:+ExplicitGCInvokesConcurrent -Dafterack.collectEverySeconds=120'
       ;;
   esac

@@ -1,5 +1,6 @@
 package dev.afterack.model.check;
 
+import java.util.stream.Collectors;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -14,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  * texts are interned, since most proxies have the same.
  */
 public final class Notes {
-  private final NavigableMap<String, String> before;
+  private final Map<String, String> before;
   private final Map<String, String> kept = new HashMap<>();
   private final Map<String, String> passing = new HashMap<>();
 
   public Notes(Map<String, String> before) {
-    this.before = new TreeMap<>(before);
+    this.before = before;
   }
 
   public @Nullable String get(String key) {
@@ -33,9 +34,12 @@ public final class Notes {
   /** The notes whose keys begin with a prefix, by the rest of the key. */
   public SortedMap<String, String> under(String prefix) {
     SortedMap<String, String> found = new TreeMap<>();
-    before
-        .subMap(prefix, prefix + Character.MAX_VALUE)
-        .forEach((key, value) -> found.put(key.substring(prefix.length()).intern(), value));
+    before.forEach(
+        (key, value) -> {
+          if (key.startsWith(prefix)) {
+            found.put(key.substring(prefix.length()).intern(), value);
+          }
+        });
     return found;
   }
 
@@ -46,16 +50,22 @@ public final class Notes {
 
   /** Hands a note to the next poll only. */
   public void pass(String key, String value) {
-    passing.put(key.intern(), value.intern());
+    passing.put(key, value);
   }
 
   public Map<String, String> kept() {
     return Map.copyOf(kept);
   }
 
+  /** The very map that it began with, if nothing differs. */
   public Map<String, String> all() {
     Map<String, String> all = new HashMap<>(passing);
     all.putAll(kept);
-    return Map.copyOf(all);
+    return all.equals(before)
+        ? before
+        : all.entrySet().stream()
+            .collect(
+                Collectors.toUnmodifiableMap(
+                    note -> note.getKey().intern(), note -> note.getValue().intern()));
   }
 }

@@ -105,30 +105,22 @@ public final class Footing {
     moved.addAll(last.restless);
     FOLLOWED.forEach(type -> graph.forEachDifference(type, last.graph, moved::add));
     forEachDifference(intended, last.intended, moved::add);
-    KeyedMap<Ties> ties = Ties.in(graph);
-    forEachDifference(ties, Ties.in(last.graph), moved::add);
-    Set<String> prefixes = movedSubscriptions(last.stats, premises.versions().goesByTimes());
-    if (!prefixes.isEmpty()) {
-      ties.forEach(
-          (key, own) -> {
-            if (!own.statPrefixes().isEmpty()
-                && own.statPrefixes().stream().anyMatch(prefixes::contains)) {
-              moved.add(key);
+    forEachDifference(Ties.in(graph), Ties.in(last.graph), moved::add);
+    Consumer<String> statMoved =
+        name ->
+            PrefixIndex.of(graph)
+                .forEachUnder(name.substring(0, name.lastIndexOf('.') + 1), moved::add);
+    forEachDifference(stats.texts(), last.stats.texts(), statMoved);
+    if (premises.versions().goesByTimes()) {
+      stats.forEachDifference(
+          last.stats,
+          name -> {
+            if (name.endsWith(Subscriptions.UPDATE_TIME)) {
+              statMoved.accept(name);
             }
           });
     }
     return key -> follows(key) && !moved.contains(key);
-  }
-
-  /** The prefixes of their stats. */
-  private Set<String> movedSubscriptions(Stats last, boolean timesCount) {
-    Set<String> prefixes = new HashSet<>();
-    Consumer<String> note = name -> prefixes.add(name.substring(0, name.lastIndexOf('.') + 1));
-    forEachDifference(stats.texts(), last.texts(), note);
-    if (timesCount) {
-      stats.forEachDifference(last, "." + Subscriptions.UPDATE_TIME, note);
-    }
-    return prefixes;
   }
 
   @SuppressWarnings("ReferenceEquality") // What has not changed is mostly the same object.
@@ -138,7 +130,8 @@ public final class Footing {
     }
     one.forEach(
         (key, value) -> {
-          if (!value.equals(other.get(key))) {
+          V theirs = other.get(key);
+          if (value != theirs && !value.equals(theirs)) {
             action.accept(key);
           }
         });

@@ -21,7 +21,7 @@ public final class StatNames {
   private final int hash;
   private final Map<String, int[]> bySuffix = new ConcurrentHashMap<>();
   private final Map<Function<StatNames, ?>, Object> derived = new ConcurrentHashMap<>();
-  private final boolean ascii;
+  
 
   StatNames(Collection<String> unsorted) {
     names = unsorted.toArray(new String[0]);
@@ -35,17 +35,7 @@ public final class StatNames {
       slots[slot] = position + 1;
     }
     hash = Arrays.hashCode(names);
-    ascii = Arrays.stream(names).allMatch(StatNames::isAscii);
-  }
-
-  private static boolean isAscii(String name) {
-    return name.getBytes(StandardCharsets.UTF_8).length == name.length();
-  }
-
-  /** Whether each character of the name at this position is one byte in UTF-8. */
-  public boolean isAscii(int position) {
-    return ascii || isAscii(names[position]);
-  }
+    }
 
   private int firstSlot(int nameHash) {
     return ((nameHash * 0x9E3779B9) >>> 7) & (slots.length - 1);

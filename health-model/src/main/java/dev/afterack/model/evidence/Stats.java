@@ -59,34 +59,32 @@ public final class Stats {
     return names;
   }
 
-  /** Tells, in order, the position of each value that differs in stats with the same names. */
-  public void forEachDifference(Stats other, IntConsumer action) {
-    if (!names.equals(other.names)) {
-      throw new IllegalArgumentException("the stats have different names");
-    }
-    values.forEachDifference(other.values, action);
-  }
-
-  /** Tells each name that ends so and has another value in any other stats, perhaps twice. */
-  public void forEachDifference(Stats other, String suffix, Consumer<String> action) {
+  /** Tells, in order, each name that has another value in other stats, or that only one has. */
+  public void forEachDifference(Stats other, Consumer<String> action) {
     if (names.equals(other.names)) {
-      values.forEachDifference(
-          other.values,
-          position -> {
-            if (names.get(position).endsWith(suffix)) {
-              action.accept(names.get(position));
-            }
-          });
+      values.forEachDifference(other.values, position -> action.accept(names.get(position)));
       return;
     }
-    for (StatNames either : List.of(names, other.names)) {
-      for (int position : either.endingWith(suffix)) {
-        String name = either.get(position);
-        if (value(name) != other.value(name)) {
-          action.accept(name);
-        }
+    int own = 0;
+    int theirs = 0;
+    while (own < names.size() || theirs < other.names.size()) {
+      int order = compare(own, other, theirs);
+      if (order != 0 || values.get(own) != other.values.get(theirs)) {
+        action.accept(order <= 0 ? names.get(own) : other.names.get(theirs));
       }
+      own += order <= 0 ? 1 : 0;
+      theirs += order >= 0 ? 1 : 0;
     }
+  }
+
+  /** Past the end comes last. */
+  @SuppressWarnings("ReferenceEquality") // Equal names are mostly one object.
+  private int compare(int own, Stats other, int theirs) {
+    if (own == names.size() || theirs == other.names.size()) {
+      return own == names.size() ? 1 : -1;
+    }
+    String name = names.get(own);
+    return name == other.names.get(theirs) ? 0 : name.compareTo(other.names.get(theirs));
   }
 
   /** Whether any stat whose name ends so is above zero. The suffix is a constant. */

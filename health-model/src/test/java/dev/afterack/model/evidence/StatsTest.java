@@ -34,8 +34,15 @@ class StatsTest {
     raised.forEach(name -> numbers.merge(name, 1L, Long::sum));
     Stats later = Stats.of(numbers, Map.of());
     List<String> told = new ArrayList<>();
-    later.forEachDifference(stats, position -> told.add(stats.names().get(position)));
+    later.forEachDifference(stats, told::add);
     assertThat(later).isNotEqualTo(stats);
+    assertThat(told).containsExactlyElementsOf(raised);
+
+    numbers.remove("s0");
+    numbers.put("s1000", 0L);
+    raised.addAll(List.of("s0", "s1000"));
+    told.clear();
+    Stats.of(numbers, Map.of()).forEachDifference(stats, told::add);
     assertThat(told).containsExactlyElementsOf(raised);
   }
 }

@@ -147,24 +147,15 @@ final class Signals {
   }
 
   private Work compare() {
-    StatNames names = after.names();
-    if (names.equals(before.names())) {
-      after.forEachDifference(before, position -> moved(names.get(position)));
-      return work;
-    }
-    List<String> old = before.names("");
-    int next = 0;
-    for (String name : after.names("")) {
-      while (next < old.size() && old.get(next).compareTo(name) < 0) {
-        vanished(old.get(next++));
-      }
-      boolean known = next < old.size() && old.get(next).equals(name);
-      next += known ? 1 : 0;
-      if (!known || rise(name) != 0) {
-        moved(name);
-      }
-    }
-    old.subList(next, old.size()).forEach(this::vanished);
+    after.forEachDifference(
+        before,
+        name -> {
+          if (after.has(name)) {
+            moved(name);
+          } else {
+            vanished(name);
+          }
+        });
     return work;
   }
 

@@ -1,5 +1,10 @@
 package dev.afterack.collector.wire;
 
+import java.util.function.Function;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.Cache;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.afterack.model.evidence.StatNames;
@@ -18,6 +23,21 @@ import java.util.function.Consumer;
 final class RepeatedStatsParser extends LineAnswer<Stats> {
   private static final Interner<StatNames> SHARED_NAMES = Interners.newWeakInterner();
 
+  private static final Function<StatNames, Spellings> SPELLINGS = Spellings::new;
+
+  private static final int MOST_NAMES_REMEMBERED = 100_000;
+
+  private record Growth(StatNames known, List<String> added) {}
+
+  /** A stat shows once it is first used, and a push makes that so on every proxy. */
+  private static final Cache<Growth, StatNames> GROWN =
+      CacheBuilder.newBuilder()
+          .concurrencyLevel(1)
+          .maximumWeight(MOST_NAMES_REMEMBERED)
+          .weigher((Growth growth, StatNames grown) -> grown.size())
+          .weakValues()
+          .build();
+
   /** More might not fit a long. */
   private static final int MAX_DIGITS = 18;
 
@@ -27,7 +47,7 @@ final class RepeatedStatsParser extends LineAnswer<Stats> {
   private final StatNames known;
   private final long[] values;
   private final BitSet seen;
-  private byte[] spelling = new byte[256];
+  private final Spellings spellings;
   private int expected;
   private final Map<String, String> texts;
   private final Consumer<StatNames> onOtherNames;
@@ -36,6 +56,7 @@ final class RepeatedStatsParser extends LineAnswer<Stats> {
   RepeatedStatsParser(
       StatNames known, Map<String, String> texts, Consumer<StatNames> onOtherNames) {
     this.known = known;
+    this.spellings = known.derived(SPELLINGS);
     this.onOtherNames = onOtherNames;
     this.values = new long[known.size()];
     this.seen = new BitSet(known.size());
@@ -56,7 +77,7 @@ final class RepeatedStatsParser extends LineAnswer<Stats> {
       if (position < 0) {
         break;
       }
-      int digits = line + known.get(position).length() + ": ".length();
+      int digits = line + spellings.length(position) + ": ".length();
       int at = digits;
       long value = 0;
       for (; at < end && bytes[at] >= '0' && bytes[at] <= '9'; at++) {
@@ -92,18 +113,11 @@ final class RepeatedStatsParser extends LineAnswer<Stats> {
     return colon > start ? known.positionOf(bytes, start, colon) : -1;
   }
 
-  @SuppressWarnings("deprecation") // It copies an ASCII string in bulk, and allocates nothing.
   private boolean begins(int position, byte[] bytes, int start, int end) {
-    String name = known.get(position);
-    int length = name.length();
-    if (length >= end - start || bytes[start + length] != ':' || !known.isAscii(position)) {
-      return false;
-    }
-    if (length > spelling.length) {
-      spelling = new byte[length];
-    }
-    name.getBytes(0, length, spelling, 0);
-    return Arrays.equals(spelling, 0, length, bytes, start, start + length);
+    int length = spellings.length(position);
+    return length < end - start
+        && bytes[start + length] == ':'
+        && spellings.isAt(position, bytes, start);
   }
 
   @Override
@@ -116,27 +130,54 @@ final class RepeatedStatsParser extends LineAnswer<Stats> {
     if (!seen.isEmpty()) {
       others.noteStat();
     }
-    Map<String, Long> numbers = others.result().numbers();
+    SortedMap<String, Long> added = new TreeMap<>();
     // A line that lay across two chunks was read the slow way.
-    boolean sameNames = numbers.entrySet().stream().allMatch(this::takeIfKnown);
-    if (sameNames && seen.cardinality() == known.size()) {
+    others.result().numbers().forEach((name, value) -> take(name, value, added));
+    boolean noneLeft = seen.cardinality() == known.size();
+    if (noneLeft && added.isEmpty()) {
       return Stats.of(known, values, texts);
     }
-    // Nearly sorted, which makes sorting them cheap.
-    Map<String, Long> all = new LinkedHashMap<>(2 * known.size());
-    seen.stream().forEach(position -> all.put(known.get(position), values[position]));
-    all.putAll(numbers);
-    Stats stats = Stats.of(all, texts, SHARED_NAMES::intern);
+    Growth growth = new Growth(known, List.copyOf(added.keySet()));
+    StatNames grown = noneLeft ? GROWN.getIfPresent(growth) : null;
+    Stats stats = grown != null ? Stats.of(grown, valuesUnder(grown, added), texts) : anew(added);
+    if (noneLeft && known.size() > 0) {
+      GROWN.put(growth, stats.names());
+    }
     onOtherNames.accept(stats.names());
     return stats;
   }
 
-  private boolean takeIfKnown(Map.Entry<String, Long> stat) {
-    int position = known.positionOf(stat.getKey());
-    if (position >= 0) {
-      values[position] = stat.getValue();
+  private void take(String name, long value, Map<String, Long> added) {
+    int position = known.positionOf(name);
+    if (position < 0) {
+      added.put(name, value);
+    } else {
+      values[position] = value;
       seen.set(position);
     }
-    return position >= 0;
+  }
+
+  /** For names that are the known ones and the added ones. */
+  private long[] valuesUnder(StatNames grown, SortedMap<String, Long> added) {
+    long[] all = new long[grown.size()];
+    int from = 0;
+    int to = 0;
+    for (Map.Entry<String, Long> stat : added.entrySet()) {
+      int position = grown.positionOf(stat.getKey());
+      System.arraycopy(values, from, all, to, position - to);
+      from += position - to;
+      all[position] = stat.getValue();
+      to = position + 1;
+    }
+    System.arraycopy(values, from, all, to, values.length - from);
+    return all;
+  }
+
+  private Stats anew(Map<String, Long> added) {
+    // Nearly sorted, which makes sorting them cheap.
+    Map<String, Long> all = new LinkedHashMap<>(2 * known.size());
+    seen.stream().forEach(position -> all.put(known.get(position), values[position]));
+    all.putAll(added);
+    return Stats.of(all, texts, SHARED_NAMES::intern);
   }
 }

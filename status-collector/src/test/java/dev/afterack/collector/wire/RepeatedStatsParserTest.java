@@ -82,6 +82,25 @@ class RepeatedStatsParserTest {
   }
 
   @Test
+  void eachProxyKeepsItsOwnValuesWhenAllGainTheSameStats() {
+    Stats before = parse(after(Stats.EMPTY), "b: 1\nd: 1\n", 99);
+    Stats one = parse(after(before), "a: 1\nb: 2\nc: 3\nd: 4\ne: 5\n", 99);
+    Stats other = parse(after(before), "a: 6\nb: 7\nc: 8\nd: 9\ne: 10\n", 99);
+    assertThat(other.names()).isSameAs(one.names());
+    assertThat(other.names("").stream().map(other::value)).containsExactly(6L, 7L, 8L, 9L, 10L);
+  }
+
+  @Test
+  void namesThatDifferInOneCharacterAreToldApart() {
+    String name = "a".repeat(21);
+    Stats before = parse(after(Stats.EMPTY), name + ": 1\n", 99);
+    for (int at = 0; at < name.length(); at++) {
+      String other = name.substring(0, at) + "b" + name.substring(at + 1);
+      assertThat(parse(after(before), other + ": 1\n", 99).names("")).containsExactly(other);
+    }
+  }
+
+  @Test
   void proxiesWithTheSameStatsShareTheirNames() {
     Stats one = parse(after(Stats.EMPTY), "a: 1\nb: 2\n", 3);
     Stats other = parse(after(Stats.EMPTY), "b: 5\na: 6\n", 99);
