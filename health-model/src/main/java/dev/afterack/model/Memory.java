@@ -2,7 +2,6 @@ package dev.afterack.model;
 
 import dev.afterack.model.engine.Footing;
 import dev.afterack.model.evidence.AdminEvidence;
-import dev.afterack.model.graph.Graph;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,15 +1,15 @@
 package dev.afterack.model;
 
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
-import java.util.function.Function;
-import java.util.function.BiFunction;
-import java.util.Arrays;
-import java.util.ArrayList;
 import dev.afterack.model.graph.Pool;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -27,7 +27,12 @@ class StatusesTest {
       int number = random.nextInt(step % 10 == 0 ? 300 : 200);
       ResourceKey changed = ResourceKey.parse("cluster/c" + number);
       put(plain, number, step % 40 == 0 ? ResourceState.FAILED : ResourceState.EFFECTIVE);
-      packed = Statuses.of(KeyIndex.of(plain.keySet()), before, key -> !key.equals(changed), (key, was) -> plain.get(key));
+      packed =
+          Statuses.of(
+              KeyIndex.of(plain.keySet()),
+              before,
+              key -> !key.equals(changed),
+              (key, was) -> plain.get(key));
 
       assertThat(packed).isEqualTo(plain);
       Collection<ResourceStatus> noteworthy = Statuses.noteworthy(packed, before);

@@ -1,7 +1,5 @@
 package dev.afterack.model.analysis;
 
-import java.util.TreeSet;
-import java.util.SortedSet;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.check.Scene;
@@ -22,6 +20,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -51,7 +51,9 @@ public final class Deliveries {
 
   private Deliveries() {}
 
-  /** Of what is referred to, all that can be {@linkplain #isAbsent absent}, and all route tables. */
+  /**
+   * Of what is referred to, all that can be {@linkplain #isAbsent absent}, and all route tables.
+   */
   public static SortedSet<ResourceKey> inQuestion(Scene scene) {
     Graph graph = scene.graph();
     SortedSet<ResourceKey> keys = new TreeSet<>(graph.derived(UNSETTLED_BY_DUMP));

@@ -1,16 +1,14 @@
 package dev.afterack.model.analysis;
 
-import dev.afterack.model.evidence.StatNames;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.check.Counters;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.content.Content;
-import dev.afterack.model.content.Value;
+import dev.afterack.model.evidence.StatNames;
 import dev.afterack.model.evidence.Stats;
 import dev.afterack.model.graph.Edge;
 import dev.afterack.model.graph.Graph;
-import dev.afterack.model.graph.KeyedMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,8 +37,6 @@ public final class Subscriptions {
           "udp_session_filter",
           "upstream_http_filter",
           "upstream_network_filter");
-
-  
 
   private Subscriptions() {}
 

@@ -1,6 +1,5 @@
 package dev.afterack.model.analysis;
 
-import java.util.ArrayList;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.Upstream;
@@ -16,6 +15,7 @@ import dev.afterack.model.graph.Edge;
 import dev.afterack.model.graph.Graph;
 import dev.afterack.model.graph.KeyedMap;
 import dev.afterack.model.graph.Reference.Use;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.afterack.model.check;
 
-import dev.afterack.model.evidence.StatNames;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.AdminEvidence;
+import dev.afterack.model.evidence.StatNames;
 import dev.afterack.model.evidence.Stats;
 import dev.afterack.model.evidence.StatsMatcher;
 import java.util.Arrays;

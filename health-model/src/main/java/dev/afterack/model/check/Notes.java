@@ -1,11 +1,10 @@
 package dev.afterack.model.check;
 
-import java.util.stream.Collectors;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**

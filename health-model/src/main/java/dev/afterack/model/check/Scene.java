@@ -1,9 +1,9 @@
 package dev.afterack.model.check;
 
-import dev.afterack.model.content.Content;
 import dev.afterack.model.Policy;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
+import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Place;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.AdminEvidence;

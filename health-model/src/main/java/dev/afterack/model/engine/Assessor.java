@@ -1,6 +1,5 @@
 package dev.afterack.model.engine;
 
-import java.util.Objects;
 import dev.afterack.model.Assessment;
 import dev.afterack.model.Keepsake;
 import dev.afterack.model.Memory;
@@ -9,7 +8,6 @@ import dev.afterack.model.Policy;
 import dev.afterack.model.Readiness;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceStatus;
-import dev.afterack.model.Statuses;
 import dev.afterack.model.Verdict;
 import dev.afterack.model.analysis.GrpcCache;
 import dev.afterack.model.analysis.HeldCertificates;
@@ -29,6 +27,7 @@ import dev.afterack.model.rules.Rules;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -159,7 +158,8 @@ public final class Assessor {
     return newer.equals(older) ? older : newer;
   }
 
-  private Outcome remember(Assessment assessment, Ruling ruling, ReadinessLatch latch, @Nullable Footing footing) {
+  private Outcome remember(
+      Assessment assessment, Ruling ruling, ReadinessLatch latch, @Nullable Footing footing) {
     boolean known = assessment.verdict() != Verdict.UNKNOWN;
     Map<String, String> kept =
         new HashMap<>(
@@ -168,8 +168,7 @@ public final class Assessor {
     latch.writeNotes(kept);
     Verdict recorded =
         known
-            ? Verdicts.judge(scene, ruling, assessment.resources(), true)
-                .verdict()
+            ? Verdicts.judge(scene, ruling, assessment.resources(), true).verdict()
             : Verdict.UNKNOWN;
     Chronicle chronicle = new Chronicle(memory, assessment, scene);
     Keepsake keepsake =

@@ -8,7 +8,6 @@ import dev.afterack.model.evidence.Intended;
 import dev.afterack.model.evidence.Intent;
 import dev.afterack.model.evidence.Stats;
 import dev.afterack.model.graph.Graph;
-import dev.afterack.model.graph.KeyedMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

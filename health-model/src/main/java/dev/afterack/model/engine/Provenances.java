@@ -1,23 +1,22 @@
 package dev.afterack.model.engine;
 
-import java.util.HashSet;
-import java.util.Set;
-import java.util.Map;
-import java.util.HashMap;
 import dev.afterack.model.Finding;
 import dev.afterack.model.Provenance;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.ResourceType;
-import dev.afterack.model.analysis.Deliveries;
 import dev.afterack.model.analysis.Handshakes;
 import dev.afterack.model.analysis.Subscriptions;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.evidence.Dumped;
 import dev.afterack.model.evidence.Intended;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,5 @@
 package dev.afterack.model.engine;
 
-import java.util.function.Predicate;
-import java.util.ArrayList;
 import dev.afterack.model.Assessment;
 import dev.afterack.model.Keepsake;
 import dev.afterack.model.Memory;
@@ -11,7 +9,6 @@ import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.Statuses;
 import dev.afterack.model.Verdict;
-import dev.afterack.model.analysis.Deliveries;
 import dev.afterack.model.analysis.Subscriptions;
 import dev.afterack.model.check.Mark;
 import dev.afterack.model.check.Report;
@@ -25,16 +22,16 @@ import dev.afterack.model.graph.Graph;
 import dev.afterack.model.graph.KeyIndex;
 import dev.afterack.model.graph.Node;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +44,7 @@ final class States {
   private final Report report;
   private final Memory memory;
   private final Provenances provenances;
-  
+
   private final Map<ResourceKey, Mark> marks = new HashMap<>();
 
   States(Scene scene, Report report, Ruling ruling, Memory memory, Provenances provenances) {
@@ -56,7 +53,7 @@ final class States {
     this.graph = scene.graph();
     this.report = report;
     this.memory = memory;
-    
+
     ruling.marks().forEach(mark -> marks.merge(mark.key(), mark, States::worse));
   }
 
@@ -164,8 +161,6 @@ final class States {
         : KeyIndex.of(Stream.concat(dumped.stream(), others.stream()).toList());
   }
 
-  
-
   private ResourceStatus status(ResourceKey key, @Nullable ResourceStatus before) {
     Node node = graph.node(key);
     Dumped shown = node == null ? null : node.current();
@@ -175,7 +170,8 @@ final class States {
     Mark marked = marks.get(key);
     // A rule's reason says more than the dump's, so it wins a tie.
     Mark mark = marked == null ? byDump : worse(marked, byDump);
-    boolean serving = !scene.isStarting() && shown != null && shown.phase().serves() && ties.inUse();
+    boolean serving =
+        !scene.isStarting() && shown != null && shown.phase().serves() && ties.inUse();
     Content live = shown == null ? null : shown.content();
 
     return new ResourceStatus(

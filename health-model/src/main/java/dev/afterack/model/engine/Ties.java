@@ -1,6 +1,5 @@
 package dev.afterack.model.engine;
 
-import dev.afterack.model.graph.Pool;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.analysis.Deliveries;
@@ -14,6 +13,7 @@ import dev.afterack.model.graph.Graph;
 import dev.afterack.model.graph.KeyIndex;
 import dev.afterack.model.graph.KeyedMap;
 import dev.afterack.model.graph.Node;
+import dev.afterack.model.graph.Pool;
 import dev.afterack.model.graph.Reference;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,20 +1,19 @@
 package dev.afterack.model.engine;
 
-import dev.afterack.model.Statuses;
-import java.util.Map;
 import dev.afterack.model.Finding;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceState;
 import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.Severity;
+import dev.afterack.model.Statuses;
 import dev.afterack.model.Verdict;
 import dev.afterack.model.check.Scene;
 import dev.afterack.model.check.Sentences;
 import dev.afterack.model.evidence.Intended;
 import dev.afterack.model.evidence.Intent;
-import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 
 /** The verdict on a proxy that has fresh evidence. */
 final class Verdicts {
@@ -42,7 +41,6 @@ final class Verdicts {
             Verdict.CONVERGING,
             Sentences.capitalized(status.key().described()) + " is pending. " + status.reason());
       }
-      
     }
     Intent intent = scene.intent();
     for (ResourceType type : ResourceType.values()) {

@@ -1,13 +1,12 @@
 package dev.afterack.model.evidence;
 
-import java.util.function.Function;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,6 @@ public final class StatNames {
   private final int hash;
   private final Map<String, int[]> bySuffix = new ConcurrentHashMap<>();
   private final Map<Function<StatNames, ?>, Object> derived = new ConcurrentHashMap<>();
-  
 
   StatNames(Collection<String> unsorted) {
     names = unsorted.toArray(new String[0]);
@@ -35,7 +33,7 @@ public final class StatNames {
       slots[slot] = position + 1;
     }
     hash = Arrays.hashCode(names);
-    }
+  }
 
   private int firstSlot(int nameHash) {
     return ((nameHash * 0x9E3779B9) >>> 7) & (slots.length - 1);

@@ -1,11 +1,10 @@
 package dev.afterack.model.graph;
 
-import java.util.function.Consumer;
-import dev.afterack.model.content.Struct;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Place;
+import dev.afterack.model.content.Struct;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.Dumped;
 import dev.afterack.model.graph.Reference.Need;
@@ -22,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;

@@ -1,17 +1,17 @@
 package dev.afterack.model.graph;
 
-import java.util.function.Supplier;
-import java.util.WeakHashMap;
-import java.lang.ref.WeakReference;
 import dev.afterack.model.ResourceKey;
+import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +23,7 @@ final class Links {
 
   /** Keeps its entry in that map alive. */
   private final String fingerprint;
+
   private final KeyIndex inUse;
   private final KeyedMap<List<Edge>> outgoing;
 

@@ -1,9 +1,8 @@
 package dev.afterack.model.graph;
 
-import dev.afterack.model.content.Content;
-import java.util.function.Consumer;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
+import dev.afterack.model.content.Content;
 import dev.afterack.model.evidence.Dumped;
 import java.util.AbstractList;
 import java.util.ArrayList;
@@ -11,6 +10,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

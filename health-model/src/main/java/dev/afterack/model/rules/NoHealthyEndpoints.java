@@ -4,7 +4,6 @@ import dev.afterack.model.BlindSpot;
 import dev.afterack.model.FindingCode;
 import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceState;
-import dev.afterack.model.ResourceType;
 import dev.afterack.model.Severity;
 import dev.afterack.model.Upstream;
 import dev.afterack.model.analysis.Demand;

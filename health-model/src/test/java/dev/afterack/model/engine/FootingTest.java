@@ -82,7 +82,8 @@ class FootingTest {
       case 8, 9 -> proxy.accept(subscription);
       case 10 -> proxy.refuse(subscription);
       case 11 -> proxy.count(CDS + "update_failure", 1);
-      case 12 -> proxy.unsettled.add(random.nextBoolean() ? ResourceType.CLUSTER : ResourceType.ENDPOINTS);
+      case 12 ->
+          proxy.unsettled.add(random.nextBoolean() ? ResourceType.CLUSTER : ResourceType.ENDPOINTS);
       case 13 ->
           proxy.intend(
               "endpoints/" + name,

@@ -31,7 +31,10 @@ class GraphReuseTest {
       change(proxy, random);
       proxy.adminFailure = random.nextInt(12) == 0 ? PollFailure.Cause.REFUSED : null;
       proxy.pollFor(proxy.policy.interval().multipliedBy(proxy.adminFailure == null ? 0 : 3));
-      reused += before != null && proxy.outcome.memory().footing().graph().sharesLinksWith(before) ? 1 : 0;
+      reused +=
+          before != null && proxy.outcome.memory().footing().graph().sharesLinksWith(before)
+              ? 1
+              : 0;
     }
     assertThat(reused).isBetween(20, 130);
   }

@@ -1,6 +1,5 @@
 package dev.afterack.samples.kube;
 
-import io.vertx.core.http.HttpServerRequest;
 import dev.afterack.samples.testbed.Address;
 import dev.afterack.samples.testbed.Certificate;
 import io.vertx.core.Future;
@@ -8,6 +7,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.ServerWebSocket;
 import io.vertx.core.net.NetClient;
 import io.vertx.core.net.NetSocket;

@@ -1,10 +1,10 @@
 package dev.afterack.samples.kube;
 
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static dev.afterack.samples.kube.KubeBed.awaitPolls;
 import static dev.afterack.samples.kube.KubeBed.awaitText;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.afterack.collector.kube.Cluster;

@@ -1,13 +1,13 @@
 package dev.afterack.server.fleet;
 
-import java.time.Instant;
-import dev.afterack.model.Statuses;
-import dev.afterack.model.ResourceState;
 import dev.afterack.model.Assessment;
+import dev.afterack.model.ResourceState;
+import dev.afterack.model.Statuses;
 import dev.afterack.model.Verdict;
 import dev.afterack.model.evidence.Feed;
 import dev.afterack.model.evidence.Intent;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Objects;
 
 /**

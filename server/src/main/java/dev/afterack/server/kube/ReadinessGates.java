@@ -41,8 +41,6 @@ public final class ReadinessGates implements AutoCloseable {
   private static final Duration CLOCK_SKEW = Duration.ofSeconds(30);
   private static final int MAX_MESSAGE = 1_000;
 
-  
-
   private static final class Entry {
     final Instant seenAt = Instant.now();
     final GatedPod judge = new GatedPod(seenAt);

@@ -1,8 +1,8 @@
 package dev.afterack.server.fleet;
 
-import dev.afterack.collector.csds.CsdsSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.afterack.collector.csds.CsdsSource;
 import dev.afterack.model.HealthModel;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.afterack.server.history;
 
-import java.nio.file.attribute.PosixFilePermissions;
 import static dev.afterack.server.history.Examples.RETENTION;
 import static dev.afterack.server.history.Examples.changes;
 import static dev.afterack.server.history.Examples.in;
@@ -12,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;

@@ -4,7 +4,6 @@ import dev.afterack.model.HealthModel;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.EnvoyProcess;
-import dev.afterack.model.evidence.StatNames;
 import dev.afterack.model.evidence.Stats;
 import java.util.Collection;
 import java.util.List;

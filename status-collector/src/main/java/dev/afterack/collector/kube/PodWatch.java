@@ -27,8 +27,10 @@ final class PodWatch implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(PodWatch.class);
   private static final int PAGE = 250;
   private static final int GONE = 410;
+
   /** The bookmark that keeps a quiet list from expiring is sent two seconds before the end. */
   private static final Duration SHORTEST_WATCH = Duration.ofSeconds(4);
+
   private static final Duration LONGEST_WATCH = Duration.ofSeconds(30);
   private static final Duration SLACK = Duration.ofSeconds(5);
   private static final long FIRST_PAUSE_MILLIS = 250;

@@ -88,9 +88,7 @@ final class PrometheusStats {
   }
 
   private static String unescaped(String value) {
-    return ESCAPE
-        .matcher(value)
-        .replaceAll(escape -> escape.group(1).equals("n") ? "\n" : "$1");
+    return ESCAPE.matcher(value).replaceAll(escape -> escape.group(1).equals("n") ? "\n" : "$1");
   }
 
   /** Returns false if there were metrics, and none was Envoy's. */

@@ -1,20 +1,19 @@
 package dev.afterack.collector.wire;
 
-import java.util.function.Function;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.afterack.model.evidence.StatNames;
 import dev.afterack.model.evidence.Stats;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Reads {@code /stats} once more. Nearly every line has a name that the answer before had, and only
