@@ -113,9 +113,8 @@ final class Database implements AutoCloseable {
     try (Handle sql = jdbi.open()) {
       sql.useTransaction(
           locked -> {
-            // A process that vanishes with the lock and no lease is expelled by nobody, and one
-            // that
-            // starts needs the lock before it can expel.
+            // Nobody expels a process that vanishes with the lock and no lease, and a new one
+            // needs the lock before it can expel.
             locked.execute("SET LOCAL idle_in_transaction_session_timeout = '20s'");
             // Writers take turns, so that none can deadlock or insert what another just did.
             locked.execute("SELECT 1 FROM counter WHERE name = 'transition' FOR UPDATE");

@@ -4,12 +4,15 @@ import dev.afterack.model.Word;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The conditions of a query for transitions, with their arguments. */
 final class Filter {
-  private final List<String> conditions = new ArrayList<>();
-  private final List<Object> arguments = new ArrayList<>();
+  /** One that {@code confirms} only rules out another text with the same hash. */
+  private record Condition(String sql, Object argument, boolean confirms) {}
+
+  private final List<Condition> conditions = new ArrayList<>();
 
   static Filter of(HistoryQuery query) {
     return new Filter()
@@ -23,8 +26,7 @@ final class Filter {
   }
 
   Filter and(String condition, Object argument) {
-    conditions.add(condition);
-    arguments.add(argument);
+    conditions.add(new Condition(condition, argument, false));
     return this;
   }
 
@@ -32,10 +34,10 @@ final class Filter {
     return and("id >= ?", firstId).and("id <= ?", lastId);
   }
 
-  Filter copy() {
+  /** A copy for counting, which the indexes alone can answer. */
+  Filter byHashes() {
     Filter copy = new Filter();
-    copy.conditions.addAll(conditions);
-    copy.arguments.addAll(arguments);
+    conditions.stream().filter(condition -> !condition.confirms()).forEach(copy.conditions::add);
     return copy;
   }
 
@@ -44,17 +46,19 @@ final class Filter {
   }
 
   String where() {
-    return " WHERE " + String.join(" AND ", conditions);
+    return " WHERE " + conditions.stream().map(Condition::sql).collect(Collectors.joining(" AND "));
   }
 
   Object[] arguments() {
-    return arguments.toArray();
+    return conditions.stream().map(Condition::argument).toArray();
   }
 
   Filter text(String column, String hashColumn, @Nullable String text) {
-    return text == null
-        ? this
-        : and(hashColumn + " = ?", Columns.hash(text)).and(column + " = ?", Columns.encode(text));
+    if (text != null) {
+      and(hashColumn + " = ?", Columns.hash(text));
+      conditions.add(new Condition(column + " = ?", Columns.encode(text), true));
+    }
+    return this;
   }
 
   private Filter word(String column, @Nullable Word word) {

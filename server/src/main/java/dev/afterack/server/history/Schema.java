@@ -12,7 +12,7 @@ import org.flywaydb.core.api.FlywayException;
 /** Checks and upgrades the tables. Flyway is loaded only when there is something to migrate. */
 final class Schema {
   /** The number of the newest migration. */
-  static final int VERSION = 5;
+  static final int VERSION = 6;
 
   private static final String MIGRATIONS = "classpath:dev/afterack/server/history/migrations";
   private static final String FIRST_MIGRATION = "V1__history.sql";

@@ -141,7 +141,7 @@ final class TransitionTable {
    * keeps the database from choosing the index of ids here too.
    */
   private static Span span(Handle sql, Filter filter, long newestId) {
-    Filter released = filter.copy().and("id + 0 <= ?", newestId);
+    Filter released = filter.byHashes().and("id + 0 <= ?", newestId);
     return sql.select(
             "SELECT COUNT(*), MIN(id), MAX(id) FROM transition" + released.where(),
             released.arguments())
