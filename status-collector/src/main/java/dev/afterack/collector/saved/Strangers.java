@@ -60,6 +60,9 @@ final class Strangers {
     if (fields.contains("resources")) {
       return "an xDS response or resource file, which says what is sent and not what Envoy holds";
     }
+    if (fields.contains(SnapshotFormat.MARK)) {
+      return "a snapshot that was rearranged: \"afterackSnapshot\" must be its first field";
+    }
     if (fields.contains("proxies")) {
       return "a report on proxies, such as `afterack check` prints";
     }

@@ -406,6 +406,7 @@ class SavedFilesTest {
           server.live: 1^server.upt                 | cut short in line 2
           server.live: 1^server.live: 1^            | listed more than once
           {"afterackSnapshot": 2}                   | a snapshot in format 2 (expected: 1)
+          {"proxies": [], "afterackSnapshot": 1}    | must be its first field
           {"afterackSnapshot": 1, "proxies": [{}]}  | a snapshot whose fields
           """)
   void saysWhatAFileIsOrWhereItBreaks(String text, String message) {
