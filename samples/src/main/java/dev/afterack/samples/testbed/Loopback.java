@@ -1,7 +1,7 @@
 package dev.afterack.samples.testbed;
 
 import java.io.IOException;
-import java.net.ServerSocket;
+import java.net.Socket;
 import java.security.SecureRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -31,8 +31,10 @@ final class Loopback {
     throw new TestBedException("found no free port on " + host);
   }
 
+  /** It must not listen: a process that is being started would hold the port for a moment. */
   private static boolean isFree(Address address) {
-    try (var socket = new ServerSocket()) {
+    try (var socket = new Socket()) {
+      socket.setReuseAddress(true);
       socket.bind(address.socketAddress());
       return true;
     } catch (IOException e) {

@@ -24,10 +24,16 @@ import org.junit.jupiter.api.Test;
 class SharingTest {
   private static final int PROXIES = 4;
 
-  /** A row's xmin moves whenever it is written. */
+  /** A row's xmin moves whenever it is written. The handover leaves a pending alert to settle. */
   private static final String ROWS =
       Stream.of(
-              "transition", "keepsake", "lease", "counter", "contents", "last_good", "alert_state")
+              "transition",
+              "keepsake",
+              "lease",
+              "counter",
+              "contents",
+              "last_good",
+              "alert_state WHERE body NOT LIKE '%proxies-unknown%'")
           .map(table -> "SELECT xmin::text FROM " + table)
           .collect(Collectors.joining(" UNION ALL ", "", " ORDER BY 1"));
 
