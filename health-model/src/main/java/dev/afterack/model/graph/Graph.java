@@ -307,16 +307,7 @@ public final class Graph {
 
   /** The given resources and all that they lead to along the edges that pass a test. */
   public Set<ResourceKey> reachableFrom(Collection<ResourceKey> roots, Predicate<Edge> follow) {
-    Set<ResourceKey> seen = new LinkedHashSet<>(roots);
-    Deque<ResourceKey> queue = new ArrayDeque<>(seen);
-    while (!queue.isEmpty()) {
-      for (Edge edge : edgesFrom(queue.remove())) {
-        if (follow.test(edge) && seen.add(edge.to())) {
-          queue.add(edge.to());
-        }
-      }
-    }
-    return seen;
+    return closure(roots, key -> edgesFrom(key).stream().filter(follow).map(Edge::to));
   }
 
   /** What depends on a resource, directly or not, sorted. */

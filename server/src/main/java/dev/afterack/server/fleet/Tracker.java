@@ -12,7 +12,6 @@ import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Evidence;
 import dev.afterack.model.evidence.Feed;
 import dev.afterack.model.evidence.Intent;
-import dev.afterack.model.evidence.PollFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -27,8 +26,8 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
 /**
- * Turns feeds into assessments. Everything here runs on one thread, and a proxy waits in its queue
- * at most once, so feeds that come faster than they can be assessed replace each other.
+ * Decides when each proxy is assessed. Everything here runs on one thread, and a proxy waits in its
+ * queue at most once, so feeds that come faster than they can be assessed replace each other.
  */
 final class Tracker {
   private static final int CONFIRMATIONS_PER_PROXY = 2;
@@ -39,7 +38,6 @@ final class Tracker {
   }
 
   private final Pollers pollers;
-  private final Assessor assessor;
   private final Journal journal;
   private final FleetView view;
   private final Executor thread;
@@ -47,6 +45,7 @@ final class Tracker {
   private final Roster roster;
   private final Publisher publisher;
   private final ControlPlanes controlPlanes;
+  private final Examiner examiner;
   private final Departures departures = new Departures();
   private Policy policy;
   private boolean unsettled;
@@ -61,7 +60,6 @@ final class Tracker {
       InstantSource clock) {
     this.policy = policy;
     this.pollers = pollers;
-    this.assessor = assessor;
     this.journal = journal;
     this.view = view;
     this.thread = thread;
@@ -70,6 +68,7 @@ final class Tracker {
     this.publisher = new Publisher(view, journal, thread);
     this.controlPlanes =
         new ControlPlanes(policy.interval(), pollers, journal, view, thread, this::onIntent);
+    this.examiner = new Examiner(assessor, controlPlanes, publisher, journal, clock);
   }
 
   Istiods istiods() {
@@ -250,22 +249,11 @@ final class Tracker {
     CsdsJoin said = controlPlanes.join();
     for (Member member : roster.members()) {
       Feed<Intent> feed = said.about(member.identity.nodeId());
-      if (IntentNews.concerns(member, feed, policy.interval()) || !reaffirm(member, feed)) {
+      if (IntentNews.concerns(member, feed, policy.interval())
+          || !examiner.reaffirm(member, feed)) {
         enqueue(member);
       }
     }
-  }
-
-  /** Shows the newer time of the same answer. False if an older assessment has yet to be shown. */
-  private boolean reaffirm(Member member, Feed<Intent> feed) {
-    Assessment last = member.memory.assessment();
-    Intent intent = feed.latest();
-    return !member.own
-        || member.queued
-        || last == null
-        || intent == null
-        || intent.readAt().equals(last.csdsReadAt())
-        || publisher.replace(member, IntentNews.reaffirmed(last, intent.readAt()));
   }
 
   private void settle() {
@@ -309,58 +297,6 @@ final class Tracker {
   }
 
   private void assess(Member member) {
-    if (member.gone) {
-      return;
-    }
-    Instant now = clock.instant();
-    Feed<Intent> csds = controlPlanes.join().about(member.identity.nodeId());
-    member.intent = csds;
-    Intent intent = csds.latest();
-    if (member.admin == null && intent != null && intent.connected()) {
-      member.identify(new Identity(member.identity.nodeId(), intent.nodeCluster()));
-    }
-    if (!member.own) {
-      Evidence none =
-          member.admin == null
-              ? Evidence.live(Feed.none(), Feed.awaited())
-              : Evidence.live(Feed.awaited(), Feed.none());
-      member.assessedAt = now;
-      istiods().assessed(member, Verdict.UNKNOWN);
-      publisher.holdPlace(member, assessOrGiveUp(member, none, now).assessment());
-      return;
-    }
-    Evidence evidence =
-        Evidence.live(
-            member.admin == null
-                ? Feed.none()
-                : member.urgency.marked(member.admin.feed(), policy.interval()),
-            csds);
-    member.assessedAt = now;
-    journal.assessing(member.key, member.id, evidence, now);
-    Outcome outcome = assessOrGiveUp(member, evidence, now);
-    member.memory = outcome.memory();
-    publisher.publish(member, outcome);
-    istiods().assessed(member, outcome.assessment().verdict());
-    member.urgency.assessed(outcome.assessment(), evidence.admin());
-    if (outcome.assessment().wantsAnotherLook()) {
-      if (member.admin != null) {
-        member.admin.confirm(now);
-      }
-      controlPlanes.sources().forEach(source -> source.confirm(now));
-    }
-  }
-
-  /** A fault of ours must make the proxy unknown, not leave its last verdict standing. */
-  private Outcome assessOrGiveUp(Member member, Evidence evidence, Instant now) {
-    try {
-      return assessor.assess(member.memory, evidence, policy.forProxy(member.labels()), now);
-    } catch (RuntimeException | StackOverflowError e) {
-      StackTraceElement[] trace = e.getStackTrace();
-      String where = trace.length == 0 ? "" : " at " + trace[0];
-      String why = "Afterack failed to assess the answer (" + e.getClass().getName() + where + ")";
-      PollFailure failure = new PollFailure(PollFailure.Cause.BAD_ANSWER, why, now);
-      Evidence none = Evidence.live(Feed.<AdminEvidence>awaited().failed(failure), Feed.none());
-      return assessor.assess(Memory.restored(member.memory.keepsake()), none, policy, now);
-    }
+    examiner.assess(member, policy);
   }
 }

@@ -10,8 +10,8 @@ import dev.afterack.model.evidence.AdminEvidence;
 import dev.afterack.model.evidence.Feed;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Tells a budget how much one proxy's polls matter, and tells the model when they lag. */
 final class Urgency {
@@ -21,10 +21,8 @@ final class Urgency {
           "Its polls wait their turn in the Kubernetes API server's budget, so a change can take longer than an interval to show.",
           "Hold a gate request for it with wait=, raise kubernetes.maxBytesPerSecond or kubernetes.maxForwards, or use via: pod-ip.");
 
-  private static final int MOST_DOUBTED_READS = 1;
-
   private final Turns turns;
-  private final Set<Instant> doubtedReads = new HashSet<>();
+  private @Nullable Instant firstDoubtedRead;
   private boolean suspect;
   private boolean doubted;
 
@@ -43,7 +41,7 @@ final class Urgency {
       suspect = failed || assessment.verdict() != Verdict.OK;
       doubted = !failed && assessment.wantsAnotherLook() && !hasDoubtedLong(assessment);
       if (!assessment.wantsAnotherLook()) {
-        doubtedReads.clear();
+        firstDoubtedRead = null;
       }
     } else {
       // Evidence that has grown old in the queue clears nobody.
@@ -56,10 +54,10 @@ final class Urgency {
    * Under constant churn each read leaves a new doubt, which must not keep the suspects waiting.
    */
   private boolean hasDoubtedLong(Assessment assessment) {
-    if (doubtedReads.size() <= MOST_DOUBTED_READS && assessment.adminReadAt() != null) {
-      doubtedReads.add(assessment.adminReadAt());
+    if (firstDoubtedRead == null) {
+      firstDoubtedRead = assessment.adminReadAt();
     }
-    return doubtedReads.size() > MOST_DOUBTED_READS;
+    return !Objects.equals(firstDoubtedRead, assessment.adminReadAt());
   }
 
   Feed<AdminEvidence> marked(Feed<AdminEvidence> feed, Duration interval) {
