@@ -53,6 +53,12 @@ final class GrpcStale implements Rule {
     if (held == null) {
       return;
     }
+    if (one.status() == GrpcClient.Status.REQUESTED || one.status() == GrpcClient.Status.TIMEOUT) {
+      report.mark(
+          one.key(),
+          ResourceState.UNVERIFIED,
+          "The application holds it, and does not say that it has accepted it.");
+    }
     Intended intended = scene.intended(one.key());
     String gone = "was withdrawn by the control plane and is still cached";
     if (WITHDRAWN.contains(one.status())) {
