@@ -162,7 +162,8 @@ final class Database implements AutoCloseable {
   private static Database at(String url, StoreSettings settings) {
     if (url.startsWith(Postgres.SCHEME)) {
       String name = "afterack-" + UUID.randomUUID();
-      return migrated(Postgres.source(url, settings, name), name);
+      return migrated(
+          Postgres.source(url, settings, name), Postgres.patientSource(url, settings, name), name);
     }
     if (!url.startsWith("jdbc:h2:")) {
       // The rest of a URL may hold a password.
@@ -177,10 +178,11 @@ final class Database implements AutoCloseable {
     source.setURL(hasDelay ? url : url + HistoryFile.NO_EARLY_SAVES);
     source.setUser(Objects.requireNonNullElse(settings.user(), ""));
     source.setPassword(Objects.requireNonNullElse(settings.password(), ""));
-    return migrated(source, null);
+    return migrated(source, source, null);
   }
 
-  private static Database migrated(DataSource source, @Nullable String sessionName) {
+  private static Database migrated(
+      DataSource source, DataSource patient, @Nullable String sessionName) {
     String place = "at store.url";
     try (Connection keptOpen = source.getConnection()) {
       int version = Schema.version(source, place);
@@ -189,7 +191,7 @@ final class Database implements AutoCloseable {
             place, "is read-only. Name a database that takes writes, not a standby.");
       }
       if (version < Schema.VERSION) {
-        Schema.migrate(source, place);
+        Schema.migrate(patient, place);
       }
       return new Database(source, null, sessionName);
     } catch (SQLException | RuntimeException e) {

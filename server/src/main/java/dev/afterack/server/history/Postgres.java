@@ -56,6 +56,13 @@ final class Postgres {
     return source;
   }
 
+  /** For migrations, which take as long as the history is large. */
+  static DataSource patientSource(String url, StoreSettings settings, String name) {
+    PGSimpleDataSource source = (PGSimpleDataSource) source(url, settings, name);
+    source.setSocketTimeout(0);
+    return source;
+  }
+
   static boolean isReadOnly(Connection connection) throws SQLException {
     try (Statement statement = connection.createStatement();
         ResultSet row = statement.executeQuery("SHOW transaction_read_only")) {
