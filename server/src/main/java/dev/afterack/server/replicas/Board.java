@@ -8,6 +8,7 @@ import dev.afterack.server.fleet.Watched;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +24,16 @@ final class Board implements Share {
 
   private record Mirrored(long session, Watched watched) {}
 
+  /** Until when, by {@link System#nanoTime}. */
+  private record Orphan(Watched watched, long until) {}
+
   private final FleetView view;
   private final Map<String, Local> local = new HashMap<>();
   private final Map<String, Mirrored> mirrored = new HashMap<>();
+
+  /** What only a replica that is given up has told of, oldest first. It may tell of it again. */
+  private final Map<String, Orphan> orphans = new LinkedHashMap<>();
+
   private final Map<String, Watched> lastVouched = new HashMap<>();
   private final Set<String> unvouched = new HashSet<>();
   private final Set<String> untold = new LinkedHashSet<>();
@@ -55,10 +63,10 @@ final class Board implements Share {
   @Override
   public void hide(String key) {
     Local before = local.remove(key);
-    if (before != null) {
-      if (before.own()) {
-        untold.add(key);
-      }
+    if (before != null && before.own()) {
+      untold.add(key);
+    }
+    if (orphans.remove(key) != null || before != null) {
       render(key);
     }
   }
@@ -75,6 +83,11 @@ final class Board implements Share {
     if (lapsed || leased != standing.holds()) {
       leased = standing.holds();
       renderAll();
+    }
+    while (!orphans.isEmpty() && now - orphans.values().iterator().next().until() >= 0) {
+      String key = orphans.keySet().iterator().next();
+      orphans.remove(key);
+      render(key);
     }
   }
 
@@ -158,6 +171,7 @@ final class Board implements Share {
           }
         }
         mirrored.put(key, new Mirrored(session, showing.watched()));
+        orphans.remove(key);
       } else if (before != null && before.session() == session) {
         mirrored.remove(key);
       }
@@ -180,12 +194,21 @@ final class Board implements Share {
     }
   }
 
-  void forget(long session) {
+  /** Its proxies go on counting, as unknown, for so long even if no source here names them. */
+  void forget(long session, Duration linger) {
     synchronized (view) {
       trustedUntil.remove(session);
-      for (String key : List.copyOf(mirrored.keySet())) {
-        mirror(session, key, null);
-      }
+      long until = System.nanoTime() + linger.toNanos();
+      Map.copyOf(mirrored)
+          .forEach(
+              (key, there) -> {
+                if (there.session() == session) {
+                  if (!local.containsKey(key)) {
+                    orphans.put(key, new Orphan(there.watched(), until));
+                  }
+                  mirror(session, key, null);
+                }
+              });
     }
   }
 
@@ -208,8 +231,11 @@ final class Board implements Share {
       }
       return;
     }
+    Orphan orphan = orphans.get(key);
     Watched known =
-        here != null ? here.showing().watched() : there != null ? there.watched() : null;
+        here != null
+            ? here.showing().watched()
+            : there != null ? there.watched() : orphan != null ? orphan.watched() : null;
     if (known == null) {
       lastVouched.remove(key);
       unvouched.remove(key);

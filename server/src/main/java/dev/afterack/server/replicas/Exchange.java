@@ -2,6 +2,7 @@ package dev.afterack.server.replicas;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.ByteString;
+import dev.afterack.model.ClockSteps;
 import dev.afterack.server.alerts.AlertsSeen;
 import dev.afterack.server.fleet.Ownership;
 import dev.afterack.server.history.SharedStore;
@@ -35,6 +36,7 @@ final class Exchange {
   private final Board board;
   private final Ownership fleet;
   private final Timing timing;
+  private final ClockSteps clockSteps;
   private final Supplier<@Nullable AlertsSeen> ownAlerts;
 
   /** One to a frame, since the size of each tells how urgent it is. A waiting caller asks again. */
@@ -56,7 +58,9 @@ final class Exchange {
       Board board,
       Ownership fleet,
       Timing timing,
+      ClockSteps clockSteps,
       Supplier<@Nullable AlertsSeen> ownAlerts) {
+    this.clockSteps = clockSteps;
     this.store = store;
     this.board = board;
     this.fleet = fleet;
@@ -98,7 +102,9 @@ final class Exchange {
 
   private void round() throws SQLException, IOException {
     Standing standing = board.standing();
-    if (channel == null || epoch != standing.epoch()) {
+    // What is mirrored was dated by the old clock, and a new session has it all told again.
+    boolean stepped = !clockSteps.take().isZero();
+    if (channel == null || epoch != standing.epoch() || stepped) {
       disconnect();
       channel = new Channel(store);
       epoch = standing.epoch();
@@ -152,6 +158,10 @@ final class Exchange {
   }
 
   private void hear(Frame frame) {
+    Long echo = frame.ticksOfOthers().get(session);
+    if (echo != null && echo - System.nanoTime() > 0) {
+      throw new IllegalStateException("its time stood still, as when a machine is paused");
+    }
     Peer peer = peers.get(frame.session());
     if (peer == null) {
       if (!frame.afresh() && frame.ticksOfOthers().containsKey(session)) {
@@ -165,7 +175,7 @@ final class Exchange {
       afresh = true;
     }
     store.reached(frame.durableId());
-    peer.hear(frame, session, timing.silence());
+    peer.hear(frame, session, timing);
     if (!frame.toPoll().isEmpty()) {
       fleet.pollSoon(frame.toPoll());
     }
@@ -197,7 +207,7 @@ final class Exchange {
     for (Iterator<Peer> all = peers.values().iterator(); all.hasNext(); ) {
       Peer peer = all.next();
       if (which.test(peer)) {
-        peer.forget();
+        peer.forget(timing);
         all.remove();
       }
     }

@@ -23,7 +23,7 @@ final class Membership {
   private final Timing timing;
   private final Runnable onLoss;
   private @Nullable LeaseTables tables;
-  private long connectedAt;
+  private long patientUntil = System.nanoTime();
   private long epoch;
   private List<Long> logged = List.of();
   private volatile int failures;
@@ -98,8 +98,7 @@ final class Membership {
       began = System.nanoTime();
     }
     // After an outage of the database all leases are overdue, and the others get time to renew.
-    boolean mayExpel =
-        board.standing().equals(Standing.NONE) || began - connectedAt > timing.lease().toNanos();
+    boolean mayExpel = board.standing().equals(Standing.NONE) || began - patientUntil >= 0;
     boolean expelled = mayExpel && open.expel(store.sessionName());
     if (epoch == 0) {
       epoch = open.join(store.sessionName());
@@ -122,7 +121,9 @@ final class Membership {
   private LeaseTables connected() throws SQLException {
     if (tables == null) {
       tables = new LeaseTables(store.connect(timing.lease()), timing.lease());
-      connectedAt = System.nanoTime();
+      if (epoch != 0) {
+        patientUntil = System.nanoTime() + timing.lease().toNanos();
+      }
     }
     return tables;
   }

@@ -77,7 +77,7 @@ final class Peer {
     return theirTicks + since - Math.abs(since) / DRIFT;
   }
 
-  void hear(Frame frame, long ownSession, Duration silence) {
+  void hear(Frame frame, long ownSession, Timing timing) {
     long now = System.nanoTime();
     lastWordAt = now;
     if (frame.ticks() - ticksAt(now) > 0) {
@@ -101,22 +101,22 @@ final class Peer {
     try {
       apply(reader, new DataInputStream(frame.news().newInput()), gap);
       shownId = frame.shownId();
-      board.trust(session, sentNoEarlier + silence.toNanos());
+      board.trust(session, sentNoEarlier + timing.silence().toNanos());
     } catch (IOException | RuntimeException e) {
       log.warn(
           "Replica {} cannot be understood, so its proxies are unknown here. Is it another version? {}",
           epoch,
           SharedStore.cause(e));
-      forget();
+      forget(timing);
     }
   }
 
-  void forget() {
+  void forget(Timing timing) {
     reader = null;
     keys.forEach(store::unmirrored);
     keys.clear();
     told.clear();
-    board.forget(session);
+    board.forget(session, timing.lease());
   }
 
   private void apply(DeltaReader news, DataInputStream in, ClockGap gap) throws IOException {

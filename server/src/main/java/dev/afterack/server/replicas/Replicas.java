@@ -2,10 +2,12 @@ package dev.afterack.server.replicas;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.afterack.model.ClockSteps;
 import dev.afterack.server.alerts.Alerting;
 import dev.afterack.server.fleet.FleetView;
 import dev.afterack.server.fleet.Ownership;
 import dev.afterack.server.history.SharedStore;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
@@ -48,7 +50,13 @@ public final class Replicas implements AutoCloseable {
     this.alerting = alerting;
     this.membership = new Membership(store, board, fleet, timing, this::assignAlerts);
     this.exchange =
-        new Exchange(store, board, fleet, timing, () -> alerting.sends() ? alerting.seen() : null);
+        new Exchange(
+            store,
+            board,
+            fleet,
+            timing,
+            new ClockSteps(Clock.systemUTC(), System::nanoTime),
+            () -> alerting.sends() ? alerting.seen() : null);
     alerting.sendOnlyWhile(() -> board.standing().leads(), exchange::mirroredAlerts);
   }
 

@@ -7,10 +7,12 @@ import static org.awaitility.Awaitility.await;
 import com.google.protobuf.ByteString;
 import dev.afterack.alerts.AlertStore;
 import dev.afterack.model.Assessment;
+import dev.afterack.model.ClockSteps;
 import dev.afterack.model.Keepsake;
 import dev.afterack.model.Proxy;
 import dev.afterack.model.Verdict;
 import dev.afterack.server.Samples;
+import dev.afterack.server.alerts.AlertsSeen;
 import dev.afterack.server.fleet.FleetView;
 import dev.afterack.server.fleet.Ownership;
 import dev.afterack.server.fleet.Share.Showing;
@@ -32,7 +34,10 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
 import org.junit.jupiter.api.AfterEach;
@@ -44,6 +49,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LeaseTest {
   private static final Duration LONG = Duration.ofMinutes(5);
 
+  private static final Timing PATIENT = new Timing(LONG, LONG, LONG);
+
+  private final AtomicLong secondsStepped = new AtomicLong();
   private final String database = PostgresServer.shared().newDatabase();
   private final Store store =
       Store.open(
@@ -155,7 +163,7 @@ class LeaseTest {
     long ticks = System.nanoTime();
     Frame frame = frame(2, Instant.now().plusSeconds(secondsAhead), ticks, news.next(null));
 
-    new Peer(frame, shared, board, (key, node) -> {}).hear(frame, 1, LONG);
+    new Peer(frame, shared, board, (key, node) -> {}).hear(frame, 1, PATIENT);
 
     assertThat(view.all().get(0).assessment().adminReadAt())
         .isBetween(readAt.minusSeconds(60), readAt);
@@ -172,7 +180,7 @@ class LeaseTest {
       Proxy proxy = new Proxy("edge", labels, Samples.healthy("edge").assessment());
       owner.show("a", new Showing(new Watched(proxy, null), null, null), true);
       news.startAfresh();
-      peer.hear(frame(2, Instant.now(), System.nanoTime(), news.next(null)), 1, LONG);
+      peer.hear(frame(2, Instant.now(), System.nanoTime(), news.next(null)), 1, PATIENT);
       assertThat(view.all().get(0).proxy().labels()).isEqualTo(labels);
     }
   }
@@ -187,9 +195,9 @@ class LeaseTest {
     Frame late = frame(2, Instant.now(), System.nanoTime() - LONG.toNanos(), told);
     Peer peer = new Peer(late, shared, board, (key, node) -> {});
 
-    peer.hear(late, 1, LONG);
+    peer.hear(late, 1, PATIENT);
     assertThat(view.all().get(0).assessment().verdict()).isEqualTo(Verdict.UNKNOWN);
-    peer.hear(frame(2, Instant.now(), System.nanoTime(), told), 1, LONG);
+    peer.hear(frame(2, Instant.now(), System.nanoTime(), told), 1, PATIENT);
     assertThat(view.all().get(0).assessment().verdict()).isEqualTo(Verdict.OK);
   }
 
@@ -221,22 +229,24 @@ class LeaseTest {
   }
 
   @Test
-  void theExchangeOutlivesALackOfMemory() throws Exception {
-    long epoch = new LeaseTables(sql, LONG).join("a");
-    board.stand(new Standing(epoch, List.of(epoch), System.nanoTime() + LONG.toNanos()));
+  void aProxyThatOnlyALostReplicaKnewCountsAsUnknownForAWhile() {
+    view.shareThrough(board);
+    for (long session : List.of(1L, 2L)) {
+      board.mirror(session, "" + session, new Showing(Samples.healthy("p" + session), null, null));
+      board.trust(session, System.nanoTime() + LONG.toNanos());
+    }
+    board.forget(1, Duration.ZERO);
+    board.forget(2, LONG);
+    assertThat(view.all())
+        .extracting(watched -> watched.id() + " " + watched.assessment().verdict())
+        .containsExactly("p2 UNKNOWN");
+  }
+
+  @Test
+  void theExchangeOutlivesALackOfMemory() {
     AtomicInteger frames = new AtomicInteger();
-    Ownership unasked =
-        (Ownership)
-            java.lang.reflect.Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {Ownership.class},
-                (self, method, arguments) -> null);
     Exchange exchange =
-        new Exchange(
-            shared,
-            board,
-            unasked,
-            Timing.of(Duration.ZERO),
+        exchange(
             () -> {
               if (frames.incrementAndGet() == 1) {
                 throw new OutOfMemoryError("a large frame");
@@ -246,6 +256,50 @@ class LeaseTest {
     FutureTask<Void> run = new FutureTask<>(() -> exchange.run(() -> frames.get() > 1), null);
     new Thread(run).start();
     assertThat(run).succeedsWithin(LONG);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aClockThatSteppedOrStoodStillStartsANewSession(boolean stepped) throws Exception {
+    Exchange exchange = exchange(() -> null);
+    AtomicBoolean stopped = new AtomicBoolean();
+    Thread running = new Thread(() -> exchange.run(stopped::get));
+    List<Frame> heard = new ArrayList<>();
+    try (Channel other = new Channel(shared)) {
+      running.start();
+      await().until(() -> heard.addAll(other.receive(Duration.ofMillis(50))));
+      long session = heard.get(0).session();
+      if (stepped) {
+        secondsStepped.set(600);
+      } else {
+        Map<Long, Long> echo = Map.of(session, System.nanoTime() + LONG.toNanos());
+        long epoch = new LeaseTables(sql, LONG).join("b");
+        other.send(
+            new Frame(2, epoch, 0, Instant.now(), echo, 0, 0, Set.of(), true, ByteString.EMPTY));
+      }
+      await()
+          .until(
+              () ->
+                  other.receive(Duration.ofMillis(50)).stream()
+                      .anyMatch(frame -> frame.session() != session && frame.session() != 2));
+    } finally {
+      stopped.set(true);
+      running.join();
+    }
+  }
+
+  private Exchange exchange(Supplier<AlertsSeen> alerts) {
+    long epoch = new LeaseTables(sql, LONG).join("a");
+    board.stand(new Standing(epoch, List.of(epoch), System.nanoTime() + LONG.toNanos()));
+    Ownership unasked =
+        (Ownership)
+            java.lang.reflect.Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Ownership.class},
+                (self, method, arguments) -> null);
+    ClockSteps steps =
+        new ClockSteps(() -> Instant.now().plusSeconds(secondsStepped.get()), System::nanoTime);
+    return new Exchange(shared, board, unasked, Timing.of(Duration.ZERO), steps, alerts);
   }
 
   private static Frame frame(long epoch, Instant time, long ourTicks, ByteString news) {
