@@ -72,7 +72,8 @@ public final class Assessor {
         new Scene(
             evidence,
             earlier.admin(),
-            footing == null ? null : footing.graph(),
+            // Shared links need contents that are interned, and a snapshot's are not.
+            footing == null || evidence.saved() ? null : footing.graph(),
             new Notes(earlier.notes()),
             policy,
             STAT_FILTER,

@@ -9,11 +9,14 @@ import dev.afterack.model.ResourceStatus;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.Statuses;
 import dev.afterack.model.Verdict;
+import dev.afterack.model.analysis.Intentions;
 import dev.afterack.model.analysis.Subscriptions;
 import dev.afterack.model.check.Mark;
 import dev.afterack.model.check.Report;
 import dev.afterack.model.check.Scene;
+import dev.afterack.model.content.Comparison;
 import dev.afterack.model.content.Content;
+import dev.afterack.model.content.Likeness;
 import dev.afterack.model.evidence.Dumped;
 import dev.afterack.model.evidence.Intended;
 import dev.afterack.model.evidence.Intended.Delivery;
@@ -116,7 +119,7 @@ final class States {
             stands,
             (key, was) -> {
               ResourceStatus status = status(key, was);
-              if (Footing.follows(key) && (!status.equals(was) || mayBecomeAsIntended(status))) {
+              if (Footing.follows(key) && (!status.equals(was) || isLooselyIntended(status))) {
                 changed.add(key);
               }
               return status;
@@ -133,11 +136,18 @@ final class States {
     return keys;
   }
 
-  /** A later read, or a change of its hosts, can do that. */
-  private boolean mayBecomeAsIntended(ResourceStatus status) {
-    return status.live() != null
-        && !status.provenance().asIntended()
-        && scene.intended(status.key()) != null;
+  /** Whether the order of two reads, or its hosts, can change whether it is as intended. */
+  private boolean isLooselyIntended(ResourceStatus status) {
+    Intended intended = scene.intended(status.key());
+    Dumped live = intended == null ? null : Intentions.of(scene).live(status.key());
+    if (intended == null || live == null) {
+      return false;
+    }
+    // Under a version, that stands once it is known.
+    return !status.provenance().asIntended()
+        || (intended.version().isEmpty()
+            && Comparison.of(status.key().type(), intended.content(), live.content()).likeness()
+                != Likeness.SAME);
   }
 
   private KeyIndex keys() {

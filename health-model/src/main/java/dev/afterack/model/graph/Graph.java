@@ -121,7 +121,7 @@ public final class Graph {
   }
 
   /** If so, the two differ at most in their node, versions, times and hosts of endpoint sets. */
-  public boolean sharesLinksWith(Graph other) {
+  boolean sharesLinksWith(Graph other) {
     return links == other.links;
   }
 

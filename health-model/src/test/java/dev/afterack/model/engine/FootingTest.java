@@ -88,7 +88,7 @@ class FootingTest {
           proxy.intend(
               "endpoints/" + name,
               random.nextBoolean() ? Delivery.ACKED : Delivery.SENT,
-              version,
+              random.nextBoolean() ? version : "",
               random.nextBoolean() ? endpoints : null,
               "");
       case 14 -> proxy.intend("cluster/" + name, Delivery.ACKED, version, null, "");
@@ -100,6 +100,7 @@ class FootingTest {
         proxy.adminFailure = PollFailure.Cause.REFUSED;
         proxy.pollFor(proxy.policy.freshness());
       }
+      case 21 -> proxy.csdsSilent = !proxy.csdsSilent;
       case 20 -> proxy.startedAt = random.nextInt(3) == 0 ? proxy.now : proxy.startedAt;
       default -> {}
     }

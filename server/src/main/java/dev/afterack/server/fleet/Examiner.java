@@ -42,6 +42,7 @@ final class Examiner {
     Feed<Intent> csds = controlPlanes.join().about(member.identity.nodeId());
     member.intent = csds;
     Intent intent = csds.latest();
+    member.intentShownAt = intent == null ? null : intent.readAt();
     if (member.admin == null && intent != null && intent.connected()) {
       member.identify(new Identity(member.identity.nodeId(), intent.nodeCluster()));
     }
@@ -94,11 +95,14 @@ final class Examiner {
   boolean reaffirm(Member member, Feed<Intent> feed) {
     Assessment last = member.memory.assessment();
     Intent intent = feed.latest();
-    return !member.own
+    if (!member.own
         || member.queued
         || last == null
         || intent == null
-        || intent.readAt().equals(last.csdsReadAt())
-        || publisher.replace(member, IntentNews.reaffirmed(last, intent.readAt()));
+        || intent.readAt().equals(member.intentShownAt)) {
+      return true;
+    }
+    member.intentShownAt = intent.readAt();
+    return publisher.replace(member, IntentNews.reaffirmed(last, intent.readAt()));
   }
 }

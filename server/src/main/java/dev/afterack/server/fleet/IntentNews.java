@@ -31,6 +31,7 @@ final class IntentNews {
         && (last.wantsAnotherLook()
             || last.verdict() == Verdict.CONVERGING
             || last.verdict() == Verdict.UNKNOWN
+            || (intent.connected() && last.intended() == null)
             || (last.verdict() != Verdict.OK && hasPending(last))
             || member.admin.wasRequestedSince(used.readAt())
             || Duration.between(used.readAt(), intent.readAt())

@@ -31,6 +31,9 @@ final class Member {
   /** What the control planes said of it when it was last assessed. */
   Feed<Intent> intent = Feed.none();
 
+  /** When the latest of their answers was read that the view knows of. */
+  @Nullable Instant intentShownAt;
+
   /** Whether its id or identity is newer than the stored one. */
   boolean renamed;
 
