@@ -1,5 +1,6 @@
 package dev.afterack.samples.bench;
 
+import dev.afterack.samples.testbed.TestBedException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -30,6 +31,16 @@ public final class Bench {
 
   public static void main(String[] args) {
     System.setProperty("logback.configurationFile", "dev/afterack/samples/demo/logback.xml");
-    System.exit(new CommandLine(new Bench()).execute(args));
+    System.exit(
+        new CommandLine(new Bench()).setExecutionExceptionHandler(Bench::explain).execute(args));
+  }
+
+  private static int explain(Exception failure, CommandLine command, CommandLine.ParseResult parsed)
+      throws Exception {
+    if (!(failure instanceof TestBedException)) {
+      throw failure;
+    }
+    command.getErr().println("afterack bench: " + failure.getMessage());
+    return CommandLine.ExitCode.SOFTWARE;
   }
 }
