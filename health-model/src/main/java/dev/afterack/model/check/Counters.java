@@ -40,9 +40,13 @@ public final class Counters {
         + ".";
   }
 
-  /** Whether the stat's value is known, which for an absent one means that it is zero. */
+  /**
+   * Whether the stat's value is known, which for an absent one means that it is zero. A name with a
+   * line feed cannot be read from {@code /stats}.
+   */
   public boolean shows(String name) {
-    return now != null && (has(name) || (!now.isExcerpt() && matcher.admits(name)));
+    return now != null
+        && (has(name) || (!now.isExcerpt() && name.indexOf('\n') < 0 && matcher.admits(name)));
   }
 
   public boolean has(String name) {
@@ -106,7 +110,8 @@ public final class Counters {
   }
 
   private String declared(String name) {
-    assert fetched.matcher(name).find() : name + " is read, but no rule lists it in stats()";
+    assert fetched.matcher(name.replaceAll("\\R", "_")).find()
+        : name + " is read, but no rule lists it in stats()";
     return name;
   }
 }
