@@ -6,6 +6,7 @@ import dev.afterack.model.check.Scene;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Place;
 import dev.afterack.model.content.Struct;
+import dev.afterack.model.content.Structs;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.Dumped;
 import dev.afterack.model.evidence.Stats;
@@ -94,10 +95,8 @@ public final class RouteSources {
     Map<Value, String> spellings = new HashMap<>();
     for (Place rds : Place.find(resource, place -> place.value().has("route_config_name"))) {
       if (rds.value().get("config_source") instanceof Struct source) {
-        Map<String, Value> fields = new HashMap<>();
-        source.forEach(fields::put);
-        fields.remove("initial_fetch_timeout");
-        spellings.put(source, Content.of(Struct.of(fields)).digest());
+        spellings.put(
+            source, Content.of(Structs.without(source, "initial_fetch_timeout")).digest());
       }
     }
     return spellings;

@@ -27,7 +27,6 @@ import dev.afterack.model.rules.Rules;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -106,11 +105,9 @@ public final class Assessor {
                     memory,
                     new Provenances(scene, !restarted, ruling.findings()))
                 .resolve()
-            : null;
-    SortedMap<ResourceKey, ResourceStatus> resources =
-        resolved != null
-            ? resolved.resources()
-            : States.withoutEvidence(memory.assessment(), Objects.requireNonNull(unknown), now);
+            : new States.Resolved(
+                States.withoutEvidence(memory.assessment(), unknown, now), memory.footing());
+    SortedMap<ResourceKey, ResourceStatus> resources = resolved.resources();
     ReadinessLatch latch =
         new ReadinessLatch(scene, restarted ? Map.of() : memory.keepsake().notes());
     Readiness readiness = latch.update(unknown == null || isIdleGrpc(), resources, ruling);
@@ -145,8 +142,7 @@ public final class Assessor {
             fresh == null ? null : fresh.resources(),
             new Stocktaking(scene, resources, ruling.findings(), ruling.doubted())
                 .inventory(memory.assessment(), unknown));
-    return remember(
-        assessment, ruling, latch, resolved != null ? resolved.footing() : memory.footing());
+    return remember(assessment, ruling, latch, resolved.footing());
   }
 
   private <T> T asBefore(Function<Assessment, T> part, T now) {

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives every resource its state: what the dumps prove, unless a rule has marked it worse. */
 final class States {
-  record Resolved(SortedMap<ResourceKey, ResourceStatus> resources, Footing footing) {}
+  record Resolved(SortedMap<ResourceKey, ResourceStatus> resources, @Nullable Footing footing) {}
 
   private final Scene scene;
   private final Graph graph;

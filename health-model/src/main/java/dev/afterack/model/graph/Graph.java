@@ -4,7 +4,7 @@ import dev.afterack.model.ResourceKey;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.content.Content;
 import dev.afterack.model.content.Place;
-import dev.afterack.model.content.Struct;
+import dev.afterack.model.content.Structs;
 import dev.afterack.model.content.Value;
 import dev.afterack.model.evidence.Dumped;
 import dev.afterack.model.graph.Reference.Need;
@@ -49,12 +49,7 @@ public final class Graph {
                   graph.roots(ResourceType.LISTENER), edge -> !graph.exemptions.isIdle(edge)));
 
   private static final Function<Value, String> DIGEST_WITHOUT_NODE =
-      bootstrap -> {
-        Map<String, Value> fields = new HashMap<>();
-        bootstrap.fields().forEach(field -> fields.put(field, bootstrap.get(field)));
-        fields.remove("node");
-        return Content.of(Struct.of(fields)).digest();
-      };
+      bootstrap -> Content.of(Structs.without(bootstrap, "node")).digest();
 
   private final Map<ResourceType, Section> sections = new EnumMap<>(ResourceType.class);
   private final Set<ResourceType> excerpts;

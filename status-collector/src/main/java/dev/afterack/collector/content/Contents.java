@@ -4,6 +4,7 @@ import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.afterack.model.ResourceType;
 import dev.afterack.model.content.Content;
+import dev.afterack.model.content.Structs;
 import dev.afterack.model.content.Value;
 
 /**

@@ -2,6 +2,7 @@ package dev.afterack.collector.content;
 
 import com.google.common.base.Strings;
 import dev.afterack.model.content.Struct;
+import dev.afterack.model.content.Structs;
 import dev.afterack.model.content.Value;
 import java.util.ArrayList;
 import java.util.Comparator;

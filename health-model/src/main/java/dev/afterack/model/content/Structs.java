@@ -1,18 +1,15 @@
-package dev.afterack.collector.content;
-
-import dev.afterack.model.content.Struct;
-import dev.afterack.model.content.Value;
+package dev.afterack.model.content;
 
 /** Copies of a struct with one field changed. Anything but a struct is returned as it is. */
-final class Structs {
+public final class Structs {
   private Structs() {}
 
-  static Value without(Value struct, String field) {
+  public static Value without(Value struct, String field) {
     return with(struct, field, Value.ABSENT);
   }
 
   /** Sets the field, or removes it if the value is absent. */
-  static Value with(Value original, String field, Value value) {
+  public static Value with(Value original, String field, Value value) {
     if (!(original instanceof Struct struct) || struct.get(field) == value) {
       return original;
     }
